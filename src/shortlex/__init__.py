@@ -1,0 +1,58 @@
+"""Optimal answers to permutation puzzles: the shortest word, and the first among equals.
+
+>>> import shortlex
+>>> str(shortlex.solve("26845731"))
+'BCABCCB'
+
+The names below are the whole public interface. Each is imported on first use, so that a small
+question pays for nothing that it does not need.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from shortlex._api import solve as solve
+    from shortlex._engines.run import Progress as Progress
+    from shortlex._load import load as load
+    from shortlex._model.cantor import rank as rank
+    from shortlex._model.cantor import unrank as unrank
+    from shortlex._model.errors import InputError as InputError
+    from shortlex._model.errors import LimitError as LimitError
+    from shortlex._model.errors import NoAnswerError as NoAnswerError
+    from shortlex._model.errors import ShortlexError as ShortlexError
+    from shortlex._model.puzzle import Puzzle as Puzzle
+    from shortlex._solver.results import Answer as Answer
+    from shortlex._solver.results import Census as Census
+    from shortlex._solver.solver import Solver as Solver
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Answer": "_solver.results",
+    "Census": "_solver.results",
+    "InputError": "_model.errors",
+    "LimitError": "_model.errors",
+    "NoAnswerError": "_model.errors",
+    "Progress": "_engines.run",
+    "Puzzle": "_model.puzzle",
+    "ShortlexError": "_model.errors",
+    "Solver": "_solver.solver",
+    "load": "_load",
+    "rank": "_model.cantor",
+    "solve": "_api",
+    "unrank": "_model.cantor",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'shortlex' has no attribute {name!r}")
+    return getattr(import_module(f"shortlex.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,33 @@
+"""The one wrapper round Numba, and beside it the machine operations that kernels share.
+
+A kernel may call kernels of its own file and anything in this folder, and nothing else. Numba
+notices only a change to the kernel's own file, so the wrapper puts a digest of this folder in the
+name under which the kernel is cached.
+"""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_DIGEST = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
+
+def kernel(function: F) -> F:
+    """Compile on first call, release the GIL, and cache on disk where a folder is writable."""
+    function.__qualname__ += f"_{_DIGEST:08x}"
+    try:
+        return cast(F, numba.njit(function, cache=True, nogil=True, error_model="numpy"))
+    except RuntimeError:
+        return cast(F, numba.njit(function, nogil=True, error_model="numpy"))
+
+
+def helper(function: F) -> F:
+    """A part of a kernel: compiled into each caller, with no reference counting of its arrays."""
+    return cast(F, numba.njit(function, error_model="numpy", forceinline=True, _nrt=False))

@@ -1,0 +1,88 @@
+"""How much memory the process has and may have. The cap counts its whole resident size."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from shortlex._model.errors import InputError, quoted
+
+DEFAULT_SHARE = 0.75  # of what is available when it is first asked
+COMPILER_BYTES = 130 * 2**20  # what importing Numba and loading kernels adds
+
+_UNITS = "KMGTPE"
+_GROUP_FILES = (  # a container's limit and use: control groups, version 2 and version 1
+    ("/sys/fs/cgroup", "memory.max", "memory.current", "inactive_file"),
+    (
+        "/sys/fs/cgroup/memory",
+        "memory.limit_in_bytes",
+        "memory.usage_in_bytes",
+        "total_inactive_file",
+    ),
+)
+
+
+def parse_size(size: int | str) -> int:
+    """Bytes from a number or from text such as `300M`, `1.5GB` or `4GiB`. K is 1,024."""
+    match = re.fullmatch(r"(\d{1,20}(?:\.\d+)?) ?(?:([KMGTP])I?)?B?", str(size).strip().upper())
+    if not match or float(match[1]) == 0:
+        raise InputError(f"{quoted(size)} is not a size; write it as in 300M or 4G")
+    return int(float(match[1]) * 1024 ** (_UNITS.index(match[2]) + 1 if match[2] else 0))
+
+
+def size_text(size: int) -> str:
+    """A size in the units that `parse_size` reads.
+
+    >>> size_text(3 * 2**29)
+    '1.5G'
+    """
+    if size >= 1024**7:
+        return f"about 2^{size.bit_length()} bytes"
+    exponent = max(0, (size.bit_length() - 1) // 10)
+    if exponent == 0:
+        return f"{size} bytes"
+    value = size / 1024**exponent
+    return f"{value:.{int(value < 100)}f}".removesuffix(".0") + _UNITS[exponent - 1]
+
+
+def in_use() -> int:
+    """The process's resident size."""
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)
+
+
+def cap(chosen: int | None) -> int:
+    """The user's cap, or the default one."""
+    return _default_cap() if chosen is None else chosen
+
+
+@cache
+def _default_cap() -> int:
+    import psutil
+
+    available = min([psutil.virtual_memory().available, *container_room()])
+    return in_use() + int(DEFAULT_SHARE * available)
+
+
+def container_room(root: str = "") -> list[int]:
+    """What each control group that holds this process has left; cached files count as free."""
+    from pathlib import Path
+
+    try:
+        lines = Path(root + "/proc/self/cgroup").read_text().splitlines()
+    except OSError:
+        return []
+    own = {Path(line.split(":", 2)[-1].lstrip("/")) for line in lines}
+    rooms = []
+    for mount, limit_file, used_file, cached_key in _GROUP_FILES:
+        for group in own | {parent for path in own for parent in path.parents}:
+            folder = Path(root + mount) / group
+            try:
+                limit, used = (int((folder / name).read_text()) for name in (limit_file, used_file))
+                stat = (folder / "memory.stat").read_text()
+            except (OSError, ValueError):
+                continue  # no such group, or its limit is "max"
+            cached = re.search(rf"^{cached_key} (\d+)", stat, re.MULTILINE)
+            rooms.append(max(0, limit - used + (int(cached[1]) if cached else 0)))
+    return rooms

@@ -1,0 +1,29 @@
+"""What engines hand back to the solver."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from shortlex._model.pieces import Board
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+UNREACHABLE, NONE, UNKNOWN = -1, -2, -3  # in place of a length
+STATUS_NAMES = {UNREACHABLE: "unreachable", NONE: "none", UNKNOWN: "unknown"}
+
+
+class Layers(NamedTuple):
+    """A census: the counts from distance 0, and the least boards of the last layer."""
+
+    counts: list[int]
+    complete: bool
+    farthest: list[Board]
+
+
+class Words(NamedTuple):
+    """The answers to many questions. Row k's word is `moves[k, :lengths[k]]`."""
+
+    moves: NDArray[np.uint8] | NDArray[np.uint16]  # uint16 only with over 256 moves in play
+    lengths: NDArray[np.int32]  # or UNREACHABLE, NONE, UNKNOWN

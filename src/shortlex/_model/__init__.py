@@ -1,0 +1,1 @@
+"""Permutations, boards, moves and groups. This layer uses the standard library alone."""

@@ -1,0 +1,152 @@
+"""Boards as text: splitting what was typed into labels, and printing a board that reads back.
+
+`split_board` knows the separators and nothing of what is valid; `boards` checks the pieces. Labels
+that no separator could keep apart are typed and printed as JSON.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from shortlex._model.errors import InputError, quoted, suggestion
+from shortlex._model.layout import Layout
+from shortlex._model.pieces import Piece, Pieces
+
+_PUNCTUATION = str.maketrans(
+    "\uff0c\u3001\uff1b\uff0f\uff1a\u201c\u201d\u2018\u2019", ",,;/:\"\"''"
+)
+_SEPARATORS = re.compile(r"[\s,;]+")
+_BARE = re.compile(r"""[^\s,;/:"'\[\]{}()+?]+""")
+
+
+def fold(text: str) -> str:
+    """Full-width and other compatibility characters as their plain forms."""
+    if text.isascii():
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFKC", text)
+
+
+def runs_together(pieces: Pieces) -> bool:
+    """Whether a board needs no separators."""
+    return pieces.plain and all(len(str(label)) == 1 for label in pieces.sets[0].labels)
+
+
+def split_board(pieces: Pieces, layout: Layout, text: str) -> Any:
+    """The entries of a typed board: a list, a list of rows, or a dict of sets."""
+    text = text.strip()
+    if text.startswith(("[", "{")):
+        return _from_json(text)
+    text = text.translate(_PUNCTUATION)
+    if text.startswith("(") and text.endswith(")"):
+        text = text[1:-1]
+    if not pieces.plain:
+        return _split_sets(pieces, text)
+    text = text.removeprefix(pieces.sets[0].name + ":")
+    if re.fullmatch(r"""["']?\d(\.\d+)?[eE]\+\d+["']?""", text):
+        raise InputError(
+            f"{quoted(text)} is a board that a spreadsheet has rounded: format the column as text"
+        )
+    if "/" in text and not any("/" in str(label) for label in pieces.sets[0].labels):
+        return [split_labels(pieces, row) for row in text.split("/")]
+    labels = split_labels(pieces, text)
+    if len(labels) == pieces.cells:
+        _refuse_rows(pieces, layout, text)
+    return labels
+
+
+def split_labels(pieces: Pieces, text: str) -> list[str]:
+    """The labels in a run of text, without their quotes."""
+    known = {str(label) for one in pieces.sets for label in one.labels}
+    tokens = [t if t in known else t.strip("\"'") for t in _SEPARATORS.split(text)]
+    if runs_together(pieces):
+        return [label for token in tokens for label in token]
+    return [token for token in tokens if token]
+
+
+def _from_json(text: str) -> Any:
+    import json
+
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{quoted(text)} is not valid JSON: {error}") from None
+
+
+def _refuse_rows(pieces: Pieces, layout: Layout, text: str) -> None:
+    """Refuse labels that are grouped like rows, since two readings of them are plausible."""
+    shape = [len(row) for row in layout.reading_rows(pieces.cells)]
+    if len(shape) < 2 or max(shape) < 2:
+        return
+    for mark in ("\n", ";", "\t", ",", " "):
+        groups = [labels for part in text.split(mark) if (labels := split_labels(pieces, part))]
+        if list(map(len, groups)) == shape:
+            space = "" if runs_together(pieces) else " "
+            rows = [space.join(group) for group in groups]
+            raise InputError(
+                f"{quoted(text)} looks like rows: write {quoted('/'.join(rows), 200)} for rows "
+                f"read left to right, or {quoted(space.join(rows), 200)} for the cells in order"
+            )
+
+
+def _split_sets(pieces: Pieces, text: str) -> Any:
+    names = [one.name for one in pieces.sets]
+    before, *parts = re.split(r"""([^\s,;:"']+)\s*:""", text)
+    if not parts:
+        return split_labels(pieces, before)
+    if split_labels(pieces, before):
+        raise InputError(f"{quoted(before.strip())} stands before the first set's name")
+    sets: dict[str, list[str]] = {}
+    for typed, body in zip(parts[::2], parts[1::2], strict=True):
+        matches = [typed] if typed in names else [n for n in names if n.lower() == typed.lower()]
+        if len(matches) != 1:
+            raise InputError(f"the puzzle has no set {quoted(typed)}{suggestion(typed, names)}")
+        if matches[0] in sets:
+            raise InputError(f"set {quoted(typed)} is given twice")
+        sets[matches[0]] = split_labels(pieces, body)
+    return sets
+
+
+def _is_bare(text: str) -> bool:
+    """Whether the text reads back as itself with nothing round it."""
+    plain = text.translate(_PUNCTUATION)
+    return text.isprintable() and "->" not in text and _BARE.fullmatch(plain) is not None
+
+
+def piece_text(piece: Piece, twists: int = 1) -> str:
+    """`3`, `3+1`, `3+?` or `?`."""
+    label, twist = piece
+    name = "?" if label is None else str(label)
+    if twists == 1 or twist == (None if label is None else 0):
+        return name
+    return f"{name}+{'?' if twist is None else twist}"
+
+
+def board_text(pieces: Pieces, board: Sequence[int]) -> str:
+    """The board on one line, in a form that `read_board` takes back."""
+    slots = pieces.decode(board)
+    names = [] if pieces.plain else [one.name for one in pieces.sets]
+    labels = {str(label) for one in pieces.sets for label in one.labels}
+    if not all(map(_is_bare, [*names, *labels])):
+        return _json_text(pieces, slots)
+    if pieces.plain:
+        return ("" if runs_together(pieces) else " ").join(map(piece_text, slots[0]))
+    return "; ".join(
+        f"{one.name}: " + " ".join(piece_text(piece, one.twists) for piece in row)
+        for one, row in zip(pieces.sets, slots, strict=True)
+    )
+
+
+def _json_text(pieces: Pieces, slots: list[list[Piece]]) -> str:
+    import json
+
+    sets = {
+        one.name: [piece if one.twists > 1 else piece[0] for piece in row]
+        for one, row in zip(pieces.sets, slots, strict=True)
+    }
+    value = sets[pieces.sets[0].name] if pieces.plain else sets
+    text = json.dumps(value, ensure_ascii=False)
+    return text if text.isprintable() else json.dumps(value)

@@ -1,0 +1,183 @@
+"""Boards as users give and get them, checked against the puzzle's pieces.
+
+A plain board is a tuple of labels. Any other is a dict from set name to a tuple of pieces, each a
+label or, where the set twists, a (label, twist) pair. None stands for `?`. Text goes through
+`board_text`, which only splits it into such entries; every check of the pieces is here.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from operator import index
+from typing import Any
+
+from shortlex._model.board_text import fold, split_board
+from shortlex._model.errors import InputError, counted, quoted, suggestion
+from shortlex._model.layout import Layout
+from shortlex._model.pieces import Board, Label, Piece, Pieces, label_order
+
+PublicBoard = tuple[Label | None, ...] | dict[str, tuple[Any, ...]]
+
+
+def as_label(value: Any) -> Label:
+    """A label from Python or NumPy: text or a whole number."""
+    if isinstance(value, str):
+        return str(value)
+    try:
+        return index(value)
+    except TypeError:
+        raise InputError(f"label {quoted(value)} is neither text nor a whole number") from None
+
+
+def public_board(pieces: Pieces, board: Sequence[int]) -> PublicBoard:
+    """The board in the puzzle's own labels."""
+    slots = pieces.decode(board)
+    if pieces.plain:
+        return tuple(label for label, _ in slots[0])
+    return {
+        one.name: tuple(piece if one.twists > 1 else piece[0] for piece in row)
+        for one, row in zip(pieces.sets, slots, strict=True)
+    }
+
+
+def read_board(pieces: Pieces, layout: Layout, given: Any, *, target: bool = False) -> Board:
+    """The cells of a board given as text, a list, a list of rows or a dict of sets."""
+    if isinstance(given, int) and not isinstance(given, bool) and 0 <= given < 10**100:
+        given = str(given)
+    if isinstance(given, str):
+        given = split_board(pieces, layout, given)
+    by_set = _by_set(pieces, layout, given)
+    return pieces.encode(
+        _read_set(pieces, number, by_set[number], target)
+        if number in by_set
+        else pieces.solved_slots(number)
+        for number in range(len(pieces.sets))
+    )
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | Mapping | set | frozenset)
+
+
+def _as_list(value: Any) -> list[Any]:
+    entries = value.tolist() if hasattr(value, "tolist") else value
+    if not _is_list(entries):
+        raise InputError(f"{quoted(value)} is not a list of labels")
+    return list(entries)
+
+
+def _by_set(pieces: Pieces, layout: Layout, given: Any) -> dict[int, list[Any]]:
+    """The entries of each set that is given."""
+    numbers = {one.name: number for number, one in enumerate(pieces.sets)}
+    if isinstance(given, Mapping):
+        for name in given:
+            if name not in numbers:
+                hint = suggestion(str(name), numbers)
+                raise InputError(f"the puzzle has no set {quoted(name)}{hint}")
+        return {numbers[name]: _as_list(entries) for name, entries in given.items()}
+    entries = _as_list(given)
+    if len(numbers) > 1:
+        example = "; ".join(f"{name}: ..." for name in list(numbers)[:4])
+        raise InputError(f"give this puzzle's board set by set, as in {quoted(example)}")
+    if pieces.plain and entries and all(map(_is_list, entries)):
+        entries = _from_rows(pieces, layout, list(map(_as_list, entries)))
+    return {0: entries}
+
+
+def _from_rows(pieces: Pieces, layout: Layout, rows: list[list[Any]]) -> list[Any]:
+    """Entries in cell order, from rows read left to right."""
+    shape = layout.reading_rows(pieces.cells) or [list(range(pieces.cells))]
+    if list(map(len, rows)) != list(map(len, shape)):
+        have, want = ("+".join(str(len(row)) for row in each[:20]) for each in (rows, shape))
+        raise InputError(
+            f"the board has {counted(len(rows), 'row')} ({have} tiles), "
+            f"but the puzzle has {len(shape)} ({want})"
+        )
+    placed = {
+        cell: entry
+        for cells, row in zip(shape, rows, strict=True)
+        for cell, entry in zip(cells, row, strict=True)
+    }
+    return [placed[cell] for cell in range(pieces.cells)]
+
+
+def _read_set(pieces: Pieces, number: int, entries: list[Any], target: bool) -> list[Piece]:
+    one = pieces.sets[number]
+    noun = "tile" if pieces.plain else "piece"
+    try:
+        spellings = {str(label): label for label in one.labels}
+        row = [_read_piece(entry, spellings, one.twists, noun) for entry in entries]
+        if len(row) != len(one.labels):
+            raise InputError(f"found {counted(len(row), noun)}, expected {len(one.labels)}")
+        _check_counts(row, one.labels, noun)
+        for label, twist in row:
+            if not target and (
+                label is None or (twist is None and pieces.moduli[number][label] > 1)
+            ):
+                raise InputError("'?' can stand in a target, but not in a start")
+    except InputError as error:
+        raise (error if pieces.plain else InputError(f"set {quoted(one.name)}: {error}")) from None
+    return row
+
+
+def _read_piece(entry: Any, spellings: dict[str, Label], twists: int, noun: str) -> Piece:
+    """One slot, from a label, `label+twist` or a pair."""
+    twist: Any = 0
+    if twists > 1 and _is_list(entry) and len(pair := _as_list(entry)) == 2:
+        entry, twist = pair
+    elif twists > 1 and isinstance(entry, str) and entry not in spellings and "+" in fold(entry):
+        entry, _, twist = (entry if "+" in entry else fold(entry)).rpartition("+")
+    elif _read_label(entry, spellings, noun) is None:
+        twist = None
+    label = _read_label(entry, spellings, noun)
+    if twist is None or fold(str(twist)) == "?":
+        return label, None
+    text = fold(str(twist))
+    if not (text.isascii() and text.isdigit() and len(text) < 9 and int(text) < twists):
+        raise InputError(f"twist {quoted(twist)} is not one of 0 to {twists - 1}")
+    return label, int(text)
+
+
+def _read_label(entry: Any, spellings: dict[str, Label], noun: str) -> Label | None:
+    if entry is None:
+        return None
+    text = str(as_label(entry))
+    for spelling in (text, fold(text)):
+        if spelling in spellings:
+            return spellings[spelling]
+    if fold(text) == "?":
+        return None
+    by_case = [label for known, label in spellings.items() if known.lower() == fold(text).lower()]
+    if len(by_case) == 1:
+        return by_case[0]
+    raise InputError(
+        f"there is no {noun} {quoted(text)}: {noun}s are {_listing(spellings.values())}"
+    )
+
+
+def _listing(labels: Iterable[Label]) -> str:
+    """`1 to 8`, `1 to 8 and 'x'`, or the first labels one by one."""
+    ordered = sorted(set(labels), key=label_order)
+    numbers = [label for label in ordered if isinstance(label, int)]
+    parts = [_shown(label) for label in ordered]
+    if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
+        parts[: len(numbers)] = [f"{numbers[0]} to {numbers[-1]}"]
+    if len(parts) > 12:
+        return ", ".join(parts[:12]) + ", ..."
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def _shown(label: Label) -> str:
+    return str(label) if isinstance(label, int) else quoted(label, 20)
+
+
+def _check_counts(row: Sequence[Piece], labels: Sequence[Label], noun: str) -> None:
+    have = Counter(label for label, _ in row if label is not None)
+    want = Counter(labels)
+    for label in have - want:
+        fault = f"appears {have[label]} times, not {want[label]}"
+        missing = "" if have.total() < want.total() else f"; missing: {_listing(want - have)}"
+        raise InputError(
+            f"{noun} {_shown(label)} {'is repeated' if want[label] == 1 else fault}{missing}"
+        )

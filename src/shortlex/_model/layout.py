@@ -1,0 +1,29 @@
+"""Where a puzzle's cells stand in a picture. A layout never changes an answer."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+Rows = tuple[tuple[int | None, ...], ...]
+
+
+class Tile(NamedTuple):
+    """One polygon of a picture, in units of about one tile, with y pointing down."""
+
+    cell: int | None  # None: a part that never moves, such as a cube's centre
+    points: tuple[tuple[float, float], ...]
+    fill: str = ""  # "#rrggbb" of the sticker that belongs here; none: tiles show their labels
+    face: str = ""  # a letter for that sticker where there is no colour
+
+
+class Layout(NamedTuple):
+    """A grid of cells for text (None is a gap) and, where squares will not do, polygons."""
+
+    rows: Rows = ()
+    tiles: tuple[Tile, ...] = ()
+
+    def reading_rows(self, cells: int) -> list[list[int]]:
+        """The cells row by row, left to right, if the grid holds each exactly once; else none."""
+        rows = [[cell for cell in row if cell is not None] for row in self.rows]
+        whole = sorted(cell for row in rows for cell in row) == list(range(cells))
+        return [row for row in rows if row] if whole else []

@@ -1,0 +1,19 @@
+"""The sizes beyond which input is refused, before anything is built from it."""
+
+from __future__ import annotations
+
+from shortlex._model.errors import InputError
+
+MAX_CELLS = 16_384  # a piece with k twists is k cells
+MAX_MOVES = 1_024  # as defined
+MAX_MOVES_IN_PLAY = 4_096  # once the metric has added powers
+MAX_WORD = 1_000_000  # moves in a word with its repeats written out
+MAX_FILE_BYTES = 16 * 2**20  # a puzzle file
+MAX_LINE_BYTES = 2**20  # a line of questions
+
+
+def check_limit(size: int, limit: int, what: str) -> None:
+    """Refuse `size` of `what` (a plural noun) if it is over `limit`."""
+    if size > limit:
+        shown = f"{size:,}" if size < 10**18 else "too many"
+        raise InputError(f"{shown} {what}: the limit is {limit:,}")

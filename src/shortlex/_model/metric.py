@@ -1,0 +1,109 @@
+"""Which moves are in play: those picked from the puzzle's own, and what the metric adds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from shortlex._model.errors import InputError, quoted, suggestion
+from shortlex._model.limits import MAX_MOVES_IN_PLAY, check_limit
+from shortlex._model.moves import Move, power_name
+from shortlex._model.words import Vocabulary
+
+METRICS = ("listed", "quarter", "half")
+
+
+class _Pick(NamedTuple):
+    """A move to be played, as a power of one that the puzzle defines."""
+
+    base: Move
+    exponent: int = 1
+
+    def raised(self, exponent: int = 1) -> Move:
+        total = self.exponent * exponent
+        if total == 1:
+            return self.base
+        name = power_name(self.base.name, total, self.base.action.order())
+        return Move(name, self.base.action.power(total))
+
+
+def moves_in_play(
+    listed: Sequence[Move], extras: Sequence[Move], metric: str, picked: Sequence[str] | None
+) -> tuple[Move, ...]:
+    """The moves that a word may use, in the order that breaks ties."""
+    if metric not in METRICS:
+        hint = suggestion(str(metric), METRICS) or f"; the metrics are {', '.join(METRICS)}"
+        raise InputError(f"unknown metric {quoted(metric)}{hint}")
+    picks = list(map(_Pick, listed)) if picked is None else _picks([*listed, *extras], picked)
+    chosen = [pick.raised() for pick in picks]
+    taken = {move.action for move in chosen}
+    moves = []
+    for pick, move in zip(picks, chosen, strict=True):
+        moves.append(move)
+        for exponent in _exponents(move, metric):
+            derived = pick.raised(exponent)
+            if derived.action not in taken and not derived.action.is_idle():
+                taken.add(derived.action)
+                moves.append(derived)
+        check_limit(len(moves), MAX_MOVES_IN_PLAY, f"moves in the {metric} metric")
+    _check_names([*listed, *extras, *moves], metric)
+    return tuple(moves)
+
+
+def split_picks(picked: str | Sequence[str], known: Sequence[Move]) -> list[str]:
+    """The names in `U,R2` or `U R2`, or in a list."""
+    if not isinstance(picked, str):
+        return list(map(str, picked))
+    names = {move.name for move in known}
+    return [
+        name
+        for part in picked.split()
+        for name in ([part] if part in names else re.split("[,\uff0c]", part))
+        if name
+    ]
+
+
+def _picks(known: Sequence[Move], names: Sequence[str]) -> list[_Pick]:
+    if not names:
+        raise InputError("no moves are picked: name at least one")
+    vocabulary = Vocabulary(known)
+    places = {move.name: place for place, move in enumerate(known)}
+    picks = {}
+    for name in names:
+        base, exponent = vocabulary.single(name)
+        order = base.action.order()
+        if exponent != 1 and base.action.power(exponent).is_idle():
+            raise InputError(f"move {quoted(name)} changes nothing")
+        if order is not None and order > 1:
+            exponent %= order
+        picks[places[base.name], exponent < 0, abs(exponent)] = _Pick(base, exponent)
+    return [picks[key] for key in sorted(picks)]
+
+
+def _exponents(move: Move, metric: str) -> Iterator[int]:
+    """The powers that the metric adds, rising; a slide's negative ones stand for the highest."""
+    if metric == "quarter":
+        yield -1
+    elif metric == "half":
+        order = move.action.order()
+        if order is None:
+            reach = 1
+            while not move.action.power(reach + 1).is_idle():
+                reach += 1
+                check_limit(reach, 64, f"repeats of {quoted(move.name)} in the half metric")
+            yield from range(2, reach + 1)
+            yield from range(-reach, 0)
+        else:
+            check_limit(order - 1, MAX_MOVES_IN_PLAY, f"powers of move {quoted(move.name)}")
+            yield from range(2, order)
+
+
+def _check_names(moves: Sequence[Move], metric: str) -> None:
+    actions = {move.name: move.action for move in moves}
+    for name, action in moves:
+        if actions[name] != action:
+            raise InputError(
+                f"two different moves are named {quoted(name)}: the puzzle defines one, and the "
+                f"other is a power in play in the {metric} metric; rename the first"
+            )

@@ -1,0 +1,118 @@
+"""Moves: what each does to the cells, in each mode, and the names of its powers.
+
+A `Turn` is one permutation, always allowed, and keeps the single mode 0. A `Slide` depends on the
+mode, which is the blank's cell. Both answer `at(mode)` with a `Step`, or None where illegal, and
+that is all an engine asks of them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from shortlex._model import perm as perms
+from shortlex._model.perm import Perm
+
+Word = tuple[int, ...]  # numbers of the moves in play
+
+
+class Step(NamedTuple):
+    """A permutation in pull form, and the mode after it."""
+
+    perm: Perm
+    mode: int
+
+
+class Turn(NamedTuple):
+    """A move that permutes the cells the same way on every board."""
+
+    perm: Perm
+
+    def at(self, mode: int) -> Step | None:
+        """What the move does in this mode."""
+        return Step(self.perm, mode)
+
+    def power(self, exponent: int) -> Turn:
+        """The move repeated; a negative exponent undoes it."""
+        return self if exponent == 1 else Turn(perms.power(self.perm, exponent))
+
+    def order(self) -> int | None:
+        """How many repeats change nothing."""
+        return perms.order(self.perm)
+
+    def is_idle(self) -> bool:
+        """Whether it can change no board."""
+        return self.perm == perms.identity(len(self.perm))
+
+
+class Slide(NamedTuple):
+    """A move of the blank: from cell i it swaps its way along `paths[i]`; empty is illegal."""
+
+    paths: tuple[tuple[int, ...], ...]
+
+    @classmethod
+    def towards(cls, neighbours: Sequence[int | None]) -> Slide:
+        """The move that takes the blank from cell i to `neighbours[i]`."""
+        return cls(tuple(() if cell is None else (cell,) for cell in neighbours))
+
+    def at(self, mode: int) -> Step | None:
+        """What the move does with the blank in cell `mode`."""
+        if not self.paths[mode]:
+            return None
+        perm = list(range(len(self.paths)))
+        blank = mode
+        for cell in self.paths[mode]:
+            perm[blank], perm[cell] = perm[cell], perm[blank]
+            blank = cell
+        return Step(tuple(perm), blank)
+
+    def power(self, exponent: int) -> Slide:
+        """The move repeated, legal where every repeat is; a negative exponent undoes it."""
+        if exponent < 0:
+            back: list[tuple[int, ...]] = [()] * len(self.paths)
+            for cell, path in enumerate(self.paths):
+                if path:
+                    back[path[-1]] = (*reversed(path[:-1]), cell)
+            return Slide(tuple(back)).power(-exponent)
+        return Slide(tuple(self._walk(cell, exponent) for cell in range(len(self.paths))))
+
+    def _walk(self, cell: int, repeats: int) -> tuple[int, ...]:
+        path: list[int] = []
+        for _ in range(repeats):
+            if not self.paths[cell]:
+                return ()
+            path += self.paths[cell]
+            cell = path[-1]
+        return tuple(path)
+
+    def order(self) -> int | None:
+        """None: the blank runs into a wall rather than coming round."""
+        return None
+
+    def is_idle(self) -> bool:
+        """Whether it is illegal everywhere."""
+        return not any(self.paths)
+
+
+Action = Turn | Slide
+
+
+class Move(NamedTuple):
+    """A named action."""
+
+    name: str
+    action: Action
+
+
+def power_name(name: str, exponent: int, order: int | None) -> str:
+    """The name of a move's power, by the shorter way round.
+
+    >>> [power_name("X", exponent, 5) for exponent in (1, 2, 3, 4)]
+    ['X', 'X2', "X2'", "X'"]
+    """
+    if order is not None and order > 1:
+        exponent %= order
+        if exponent > order - exponent:
+            exponent -= order
+    amount = "" if abs(exponent) == 1 else str(abs(exponent))
+    return name + amount + ("'" if exponent < 0 else "")

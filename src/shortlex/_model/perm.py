@@ -1,0 +1,92 @@
+"""Permutations of cells, as tuples in pull form: applying `move` gives `new[i] = old[move[i]]`.
+
+A permutation is itself a board (the one it makes of `0 1 ... n-1`), so `apply(first, second)` is
+also the product "first, then second". Read as functions of a cell, it is `first(second(i))`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import lcm
+from typing import TypeVar
+
+Perm = tuple[int, ...]
+T = TypeVar("T")
+
+
+def identity(size: int) -> Perm:
+    """The permutation that moves nothing."""
+    return tuple(range(size))
+
+
+def apply(board: Sequence[T], move: Sequence[int]) -> tuple[T, ...]:
+    """The board after the move.
+
+    >>> apply("abc", (1, 2, 0))
+    ('b', 'c', 'a')
+    """
+    return tuple([board[source] for source in move])
+
+
+def inverse(perm: Sequence[int]) -> Perm:
+    """The permutation that undoes `perm`. It is also `perm` in push form: where each piece goes."""
+    places = [0] * len(perm)
+    for cell, source in enumerate(perm):
+        places[source] = cell
+    return tuple(places)
+
+
+def cycles(perm: Sequence[int]) -> list[tuple[int, ...]]:
+    """The cycles of two or more cells, in each of which a piece goes to the next cell.
+
+    >>> cycles((0, 6, 1, 3, 4, 2, 5, 7))
+    [(1, 2, 5, 6)]
+    """
+    goes_to = inverse(perm)
+    seen: set[int] = set()
+    found = []
+    for first, cell in enumerate(goes_to):
+        if cell != first and first not in seen:
+            cycle = [first]
+            while cell != first:
+                cycle.append(cell)
+                cell = goes_to[cell]
+            seen.update(cycle)
+            found.append(tuple(cycle))
+    return found
+
+
+def from_cycles(size: int, disjoint: Iterable[Sequence[int]], exponent: int = 1) -> Perm:
+    """The permutation that sends each piece `exponent` cells along its cycle."""
+    perm = list(range(size))
+    for cycle in disjoint:
+        for at, cell in enumerate(cycle):
+            perm[cell] = cycle[(at - exponent) % len(cycle)]
+    return tuple(perm)
+
+
+def power(perm: Sequence[int], exponent: int) -> Perm:
+    """`perm` applied `exponent` times; a negative exponent undoes it."""
+    return from_cycles(len(perm), cycles(perm), exponent)
+
+
+def order(perm: Sequence[int]) -> int:
+    """How many times `perm` must be applied to bring every piece home."""
+    return lcm(*map(len, cycles(perm)))
+
+
+def is_odd(perm: Sequence[int]) -> bool:
+    """Whether `perm` is an odd number of swaps."""
+    return sum(len(cycle) - 1 for cycle in cycles(perm)) % 2 == 1
+
+
+def with_twists(sources: Sequence[int], added: Sequence[int], twists: int, first: int = 0) -> Perm:
+    """A move of twisting pieces as a move of cells, `twists` cells a piece, from cell `first`.
+
+    Slot i takes the piece from slot `sources[i]` and turns it by `added[i]`.
+    """
+    return tuple(
+        first + source * twists + (side + turn) % twists
+        for source, turn in zip(sources, added, strict=True)
+        for side in range(twists)
+    )

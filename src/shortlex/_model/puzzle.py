@@ -1,0 +1,192 @@
+"""A puzzle: a solved board and an ordered list of moves.
+
+The catalogue and the file readers write a `Definition`. `Puzzle.of` settles which of its moves are
+in play. Users rely on `name`, `solved`, `moves`, `metric` and `apply`; the other attributes serve
+the layers above, in terms of cells and colours (see `pieces`).
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from operator import index
+from typing import Any, NamedTuple
+
+from shortlex._model import perm as perms
+from shortlex._model.boards import PublicBoard, as_label, public_board, read_board
+from shortlex._model.errors import InputError, quoted
+from shortlex._model.layout import Layout
+from shortlex._model.limits import MAX_CELLS, MAX_MOVES, check_limit
+from shortlex._model.metric import moves_in_play, split_picks
+from shortlex._model.moves import Action, Move, Slide, Step, Turn, Word, power_name
+from shortlex._model.pieces import Board, Label, Pieces, PieceSet
+from shortlex._model.words import Vocabulary
+
+
+class Definition(NamedTuple):
+    """A puzzle as it is written down."""
+
+    name: str
+    sets: tuple[PieceSet, ...]
+    moves: tuple[Move, ...]
+    metric: str = "listed"  # the default
+    extras: tuple[Move, ...] = ()  # rotations and aliases: typed or picked, else never played
+    blank: Label | None = None  # with a blank, every move is a Slide
+    layout: Layout = Layout()
+
+
+class Puzzle:
+    """A solved board and its moves, in the order that breaks ties.
+
+    Each move is a 0-based pull list: `new[i] = old[move[i]]`. Equal labels are interchangeable.
+
+    >>> ring = Puzzle(moves={"L": [1, 2, 3, 0], "X": [1, 0, 2, 3]}, solved=[0, 0, 1, 1])
+    >>> ring.apply("LX")
+    (1, 0, 1, 0)
+    """
+
+    def __init__(
+        self,
+        moves: Mapping[str, Iterable[int]],
+        solved: Iterable[Label] | None = None,
+        *,
+        name: str = "puzzle",
+        metric: str = "listed",
+    ) -> None:
+        try:
+            listed = tuple(Move(key, Turn(tuple(map(index, row)))) for key, row in moves.items())
+        except (AttributeError, TypeError):
+            raise InputError("moves must map each name to a list of cell numbers") from None
+        if solved is None:
+            solved = range(1, len(listed[0].action[0]) + 1) if listed else ()
+        if not isinstance(solved, Iterable):
+            raise InputError("the solved board must be a list of labels")
+        sets = (PieceSet("", tuple(map(as_label, solved))),)
+        self._settle(Definition(name, sets, listed), metric, None)
+
+    @classmethod
+    def of(
+        cls,
+        definition: Definition,
+        metric: str | None = None,
+        moves: str | Sequence[str] | None = None,
+    ) -> Puzzle:
+        """The puzzle with the given moves picked, in the given metric."""
+        puzzle = cls.__new__(cls)
+        puzzle._settle(definition, definition.metric if metric is None else metric, moves)
+        return puzzle
+
+    def _settle(
+        self, definition: Definition, metric: str, picked: str | Sequence[str] | None
+    ) -> None:
+        self.definition = definition
+        self.name = definition.name
+        self.metric = metric
+        self.layout = definition.layout
+        self.pieces = Pieces(definition.sets, definition.blank)
+        self.cells = self.pieces.cells
+        self.modes = 1 if definition.blank is None else self.cells
+        known = [*definition.moves, *definition.extras]
+        _check_moves(definition, self.cells)
+        self.picked = None if picked is None else split_picks(picked, known)
+        self.in_play = moves_in_play(definition.moves, definition.extras, metric, self.picked)
+        self.moves = tuple(move.name for move in self.in_play)
+        self.vocabulary = Vocabulary([*known, *self.in_play])
+        self._letters = all(len(name) == 1 for name in self.moves)
+        self.joiner: str | None = " "  # what parts the moves of every word; None if it varies
+        if self._letters:
+            self.joiner = "" if self.vocabulary.always_reads_back(self.moves) else None
+        self._steps: dict[int, tuple[Step | None, ...]] = {}
+
+    def __repr__(self) -> str:
+        return f"<Puzzle {self.name!r}: {self.cells} cells, moves {' '.join(self.moves)}>"
+
+    @property
+    def solved(self) -> PublicBoard:
+        """The solved board."""
+        return public_board(self.pieces, self.pieces.solved)
+
+    def apply(self, word: str | Iterable[str], *, start: Any = None) -> PublicBoard:
+        """The board that `word` makes of `start` (by default the solved board)."""
+        text = word if isinstance(word, str) else " ".join(map(str, word))
+        return public_board(self.pieces, self.scrambled(text, self.read(start)))
+
+    def read(self, board: Any, *, target: bool = False) -> Board:
+        """The cells of a board in any of its spellings. None is the solved board."""
+        if board is None:
+            return self.pieces.solved
+        return read_board(self.pieces, self.layout, board, target=target)
+
+    def steps(self, mode: int) -> tuple[Step | None, ...]:
+        """What each move in play does in this mode; None where it is illegal."""
+        if mode not in self._steps:
+            self._steps[mode] = tuple(move.action.at(mode) for move in self.in_play)
+        return self._steps[mode]
+
+    def trail(self, start: Board, word: Word) -> list[Board]:
+        """The boards along a word of moves in play, the start included."""
+        boards = [start]
+        for number in word:
+            boards.append(self._after(boards[-1], *self.in_play[number], len(boards)))
+        return boards
+
+    def scrambled(self, text: str, start: Board | None = None) -> Board:
+        """The board after a typed word, which may use any move of the puzzle and any power."""
+        board = self.pieces.solved if start is None else start
+        powers: dict[tuple[str, int], Action] = {}
+        for place, ((name, action), exponent) in enumerate(self.vocabulary.read(text), 1):
+            if exponent == 0:
+                continue
+            if (name, exponent) not in powers:
+                if isinstance(action, Slide):
+                    check_limit(abs(exponent), self.cells, f"repeats of {quoted(name)}")
+                powers[name, exponent] = action.power(exponent)
+            typed = power_name(name, exponent, None)
+            board = self._after(board, typed, powers[name, exponent], place)
+        return board
+
+    def _after(self, board: Board, name: str, action: Action, place: int) -> Board:
+        step = action.at(self.pieces.mode(board))
+        if step is None:
+            raise InputError(
+                f"move {place} of the word, {quoted(name)}, takes the blank off the board"
+            )
+        return perms.apply(board, step.perm)
+
+    def spell(self, word: Word) -> str:
+        """A word as it is printed."""
+        names = [self.moves[number] for number in word]
+        if self.joiner is None:
+            return ("" if self.vocabulary.reads_back(names) else " ").join(names)
+        return self.joiner.join(names)
+
+
+def check_move(move: Move, cells: int) -> None:
+    """Refuse a move whose name cannot be typed or whose action is no permutation of the cells."""
+    name, action = move
+    if not isinstance(name, str) or name.split() != [name]:
+        raise InputError(f"move name {quoted(name)} must be text, without spaces and not empty")
+    size = len(action.perm if isinstance(action, Turn) else action.paths)
+    check_limit(size, MAX_CELLS, "cells")
+    if size != cells:
+        raise InputError(f"move {quoted(name)} has {size} cells, but the board has {cells}")
+    used = action.perm if isinstance(action, Turn) else [p[-1] for p in action.paths if p]
+    if used and not 0 <= min(used) <= max(used) < cells:
+        raise InputError(f"move {quoted(name)} names a cell outside 0 to {cells - 1}")
+    if len(set(used)) != len(used):
+        twice = Counter(used).most_common(1)[0][0]
+        raise InputError(f"move {quoted(name)} is no permutation: it uses cell {twice} twice")
+
+
+def _check_moves(definition: Definition, cells: int) -> None:
+    known = [*definition.moves, *definition.extras]
+    if not definition.moves:
+        raise InputError("a puzzle needs at least one move")
+    check_limit(len(known), MAX_MOVES, "moves")
+    for move in known:
+        check_move(move, cells)
+        if isinstance(move.action, Slide) != (definition.blank is not None):
+            raise InputError(f"move {quoted(move.name)}: a puzzle with a blank has only slides")
+    for name, uses in Counter(move.name for move in known).items():
+        if uses > 1:
+            raise InputError(f"two moves are named {quoted(name)}")

@@ -1,0 +1,84 @@
+"""A question as the engines take it: a start, and which colours each cell must end with.
+
+Colours that the target cannot tell apart are merged, so most targets with `?` become one exact
+board with repeated colours. Only where `?` hides some pieces of a repeated label, or the blank,
+do several boards remain that all count as done.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from shortlex._model.pieces import Board, Pieces
+
+Goal = tuple[frozenset[int], ...]
+
+
+class Question(NamedTuple):
+    """Colours are numbered from 0 without gaps, and the blank never shares one."""
+
+    start: Board
+    target: Board | None  # None where several boards would do
+    choices: Goal | None  # then: the colours that each cell accepts
+    blank: int | None
+
+    @property
+    def goal(self) -> Goal:
+        """The colours that each cell accepts."""
+        return self.choices or tuple(frozenset((colour,)) for colour in self.target or ())
+
+    @property
+    def distinct(self) -> bool:
+        """Whether it asks for one permutation, so that relabelling holds."""
+        return self.target is not None and max(self.start) == len(self.start) - 1
+
+    def mode(self, board: Sequence[int]) -> int:
+        """The mode of a board in this question's colours."""
+        return 0 if self.blank is None else board.index(self.blank)
+
+    def is_met(self, board: Sequence[int]) -> bool:
+        """Whether a board in this question's colours is a target."""
+        if self.choices is None:
+            return tuple(board) == self.target
+        return all(map(frozenset.__contains__, self.choices, board))
+
+
+def pose(pieces: Pieces, start: Board, target: Board) -> Question:
+    """The question from `start` to `target`, which may hold wildcards."""
+    if pieces.is_exact(target):
+        return Question(start, target, None, pieces.blank)
+    accepts = _narrowed({code: pieces.accepted(code) for code in set(target)}, start, target)
+    wanted_by: dict[int, list[int]] = {colour: [] for colour in range(pieces.colours)}
+    for code, colours in accepts.items():
+        for colour in colours:
+            wanted_by[colour].append(code)
+    classes: dict[tuple[object, ...], int] = {}
+    merged = [
+        classes.setdefault((colour == pieces.blank, *codes), len(classes))
+        for colour, codes in wanted_by.items()
+    ]
+    accepts = {code: frozenset(merged[c] for c in colours) for code, colours in accepts.items()}
+    begin = tuple(merged[colour] for colour in start)
+    blank = None if pieces.blank is None else merged[pieces.blank]
+    if all(len(colours) == 1 for colours in accepts.values()):
+        return Question(begin, tuple(min(accepts[code]) for code in target), None, blank)
+    return Question(begin, None, tuple(accepts[code] for code in target), blank)
+
+
+def _narrowed(
+    accepts: dict[int, frozenset[int]], start: Board, target: Board
+) -> dict[int, frozenset[int]]:
+    """Take from each wildcard the colours that narrower codes use up between them."""
+    supply, demand = Counter(start), Counter(target)
+    spent = {
+        min(c) for code, c in accepts.items() if len(c) == 1 and supply[min(c)] == demand[code]
+    }
+    wide = {code: colours - spent for code, colours in accepts.items() if len(colours) > 1}
+    for code in sorted(wide, key=lambda code: len(wide[code])):
+        colours = wide[code]
+        claimed = demand[code] + sum(demand[colour] for colour in colours)
+        if claimed == sum(supply[colour] for colour in colours):
+            wide = {c: kept if c == code else kept - colours for c, kept in wide.items()}
+    return accepts | wide

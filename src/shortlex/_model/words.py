@@ -1,0 +1,149 @@
+"""Words as people type and read them: `BCAB`, `R U2 R'`, `(R U)3`, `[R, U]`.
+
+Reading is a scan for the longest name at each point, so an exact name always wins over a power of
+a shorter one. Groups are counted before they are written out, so a huge repeat costs no memory.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from shortlex._model.errors import InputError, quoted, suggestion
+from shortlex._model.limits import MAX_WORD, check_limit
+from shortlex._model.moves import Move
+
+Power = tuple[Move, int]  # a move and its exponent
+
+_AMOUNT = re.compile(r"([0-9]*)(['\u2019\u2032]?)")
+_CLOSERS = {"(": ")", "[": "]"}
+
+
+class _Group(NamedTuple):
+    """An open bracket: where its moves begin, and where a `,` or `:` parted them."""
+
+    closer: str
+    begin: int
+    marks: list[tuple[str, int]]
+
+
+class Vocabulary:
+    """The names that a typed word may use."""
+
+    def __init__(self, moves: Iterable[Move]) -> None:
+        self._moves = {move.name: move for move in moves}
+        self._lengths = sorted({len(name) for name in self._moves}, reverse=True)
+
+    def read(self, text: str) -> list[Power]:
+        """The moves of a word, with its groups written out."""
+        word: list[Power] = []
+        groups: list[_Group] = []
+        for item, exponent in self._scan(text):
+            if isinstance(item, Move):
+                word.append((item, exponent))
+            elif item in _CLOSERS:
+                groups.append(_Group(_CLOSERS[item], len(word), []))
+            elif item in ")]":
+                if not groups or groups[-1].closer != item:
+                    raise InputError(f"{quoted(item)} closes nothing in {quoted(text)}")
+                _close(word, groups.pop(), exponent)
+            elif groups and groups[-1].closer == "]" and item in ",:":
+                groups[-1].marks.append((item, len(word)))
+            elif item == ":":
+                raise InputError(f"':' belongs inside [A: B], in {quoted(text)}")
+            check_limit(len(word), MAX_WORD, "moves in a word")
+        if groups:
+            raise InputError(f"{quoted(groups[-1].closer)} is missing in {quoted(text)}")
+        return word
+
+    def single(self, text: str) -> Power:
+        """The one move, or power of one, that `text` names."""
+        items = list(self._scan(text))
+        if len(items) != 1 or not isinstance(items[0][0], Move):
+            raise InputError(f"{quoted(text)} is not one move; part the moves with commas")
+        return items[0][0], items[0][1]
+
+    def _name_at(self, token: str, at: int) -> Move | None:
+        for length in self._lengths:
+            move = self._moves.get(token[at : at + length])
+            if move is not None:
+                return move
+        return None
+
+    def _scan(self, text: str) -> Iterator[tuple[Move | str, int]]:
+        """Each move or punctuation mark, with the exponent that follows it."""
+        for token in text.split():
+            if not token.isascii() and self._name_at(token, 0) is None:
+                from unicodedata import normalize
+
+                token = normalize("NFKC", token)
+            at = 0
+            while at < len(token):
+                move = self._name_at(token, at)
+                if move is None and token[at] not in "()[],;:.\uff0c":
+                    raise self._unknown(token, at)
+                item, after = (move, at + len(move.name)) if move else (token[at], at + 1)
+                exponent = 1
+                if token[at] in ")]" or (move and self._name_at(token, after) is None):
+                    exponent, after = _amount(token, after)
+                if move and not _is_power(move, exponent, token[at:after]):
+                    raise self._unknown(token, at)
+                yield item, exponent
+                at = after
+
+    def _unknown(self, token: str, at: int) -> InputError:
+        runs_together = self._lengths[:1] == [1] and at > 0
+        wrong = token[at] if runs_together else re.split(r"(?<=.)[()\[\],]", token[at:])[0]
+        names = list(self._moves)
+        listing = " ".join(map(quoted, names[:20])) + (" ..." if len(names) > 20 else "")
+        hint = suggestion(wrong, names) or f"; the moves are {listing}"
+        where = "" if wrong == token else f" in {quoted(token)}"
+        return InputError(f"unknown move {quoted(wrong)}{where}{hint}")
+
+    def reads_back(self, names: Sequence[str]) -> bool:
+        """Whether the names, run together, are read as the same moves."""
+        try:
+            return self.read("".join(names)) == [(self._moves[name], 1) for name in names]
+        except InputError:
+            return False
+
+    def always_reads_back(self, names: Sequence[str]) -> bool:
+        """Whether every word of these one-character names does."""
+        letters = set(names)
+        return not any(len(name) > 1 and letters.issuperset(name) for name in self._moves)
+
+
+def _amount(token: str, at: int) -> tuple[int, int]:
+    """The exponent written at `at` (1 if none is), and where it ends."""
+    match = _AMOUNT.match(token, at)
+    assert match is not None  # the pattern also matches nothing
+    if len(match[1]) > 18:
+        raise InputError(f"the repeat count in {quoted(token)} is too large")
+    return int(match[1] or 1) * (-1 if match[2] else 1), match.end()
+
+
+def _is_power(move: Move, exponent: int, typed: str) -> bool:
+    """False where digits after a name that ends in one are a misspelt name: `F13` for `F1`."""
+    if not (move.name[-1].isdigit() and typed[len(move.name) :][:1].isdigit()):
+        return True
+    order = move.action.order()
+    return abs(exponent) >= 2 and (order is None or abs(exponent) < order)
+
+
+def _undone(word: Sequence[Power]) -> list[Power]:
+    return [(move, -exponent) for move, exponent in reversed(word)]
+
+
+def _close(word: list[Power], group: _Group, repeats: int) -> None:
+    """Write out the group that ends `word`: [A, B] is A B A' B', and [A: B] is A B A'."""
+    inner = word[group.begin :]
+    if group.closer == "]":
+        if len(group.marks) != 1:
+            raise InputError("square brackets hold [A, B] or [A: B]")
+        mark, middle = group.marks[0]
+        inner += _undone(word[group.begin : middle])
+        if mark == ",":
+            inner += _undone(word[middle:])
+    check_limit(group.begin + len(inner) * abs(repeats), MAX_WORD, "moves in a word")
+    word[group.begin :] = (inner if repeats > 0 else _undone(inner)) * abs(repeats)

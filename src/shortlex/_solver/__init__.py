@@ -1,0 +1,1 @@
+"""The public front: it relabels, picks an engine and replays the answer."""

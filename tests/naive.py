@@ -1,0 +1,80 @@
+"""Slow, obvious twins of the engines, and seeded random puzzles to try them on."""
+
+import shortlex
+
+MAGIC = {
+    "A": [7, 6, 5, 4, 3, 2, 1, 0],
+    "B": [3, 0, 1, 2, 5, 6, 7, 4],
+    "C": [0, 6, 1, 3, 4, 2, 5, 7],
+}
+
+
+def turns(moves):
+    """The successors of a board under named pull lists."""
+    return lambda board: [(name, tuple(board[i] for i in move)) for name, move in moves.items()]
+
+
+def slides(rows, columns, blank="x"):
+    """The successors of a sliding board."""
+
+    def successors(board):
+        at = board.index(blank)
+        for name, down, right in (("d", 1, 0), ("l", 0, -1), ("r", 0, 1), ("u", -1, 0)):
+            row, column = at // columns + down, at % columns + right
+            if 0 <= row < rows and 0 <= column < columns:
+                after = list(board)
+                after[at], after[row * columns + column] = after[row * columns + column], blank
+                yield name, tuple(after)
+
+    return successors
+
+
+def words_from(start, successors):
+    """Every reachable board's shortlex word, as a tuple of names, in shortlex order."""
+    words = {tuple(start): ()}
+    queue = [tuple(start)]
+    for board in queue:
+        for name, after in successors(board):
+            if after not in words:
+                words[after] = (*words[board], name)
+                queue.append(after)
+    return words
+
+
+def counts(words):
+    """The census of such a table."""
+    lengths = [len(word) for word in words.values()]
+    return [lengths.count(length) for length in range(lengths[-1] + 1)]
+
+
+def matches(board, target):
+    """Whether a board fits a target in which None is any label."""
+    return all(want in (None, have) for have, want in zip(board, target, strict=True))
+
+
+def all_shortest(start, target, successors, length):
+    """Every word of exactly `length` moves that ends on the target, in order."""
+    ends = [((), tuple(start))]
+    for _ in range(length):
+        ends = [((*word, name), after) for word, board in ends for name, after in successors(board)]
+    return [word for word, board in ends if matches(board, target)]
+
+
+def random_moves(rng, cells, count):
+    """Named moves, each shuffling a random subset of the cells."""
+    moves = {}
+    for name in "ABCDEFGH"[:count]:
+        move = list(range(cells))
+        touched = rng.sample(move, rng.randint(2, cells))
+        for cell, source in zip(touched, rng.sample(touched, len(touched)), strict=True):
+            move[cell] = source
+        moves[name] = move
+    return moves
+
+
+def random_puzzle(rng, repeats=False, most_cells=7):
+    """A small puzzle, and its successor function."""
+    cells = rng.randint(4, most_cells)
+    moves = random_moves(rng, cells, rng.randint(2, 4))
+    solved = [rng.randrange(3) for _ in range(cells)] if repeats else range(1, cells + 1)
+    return shortlex.Puzzle(moves, solved), turns(moves)
