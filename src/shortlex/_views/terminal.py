@@ -1,0 +1,116 @@
+"""Boards, answers and censuses as lines of text.
+
+Brackets mark the tiles that moved, so the drawing loses nothing in a pipe; colour only adds to it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from shortlex._model.layout import Layout, Tile
+from shortlex._model.puzzle import Puzzle
+from shortlex._views.looks import Look, frames, layout_looks, piece_looks, set_rows
+from shortlex._views.text import safe as safe
+from shortlex._views.text import text_width
+
+if TYPE_CHECKING:
+    from shortlex._solver.results import Answer, Census
+
+_BOLD, _MARKED, _BAR = "1", "1;33", "36"  # ANSI styles
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def draw_board(
+    puzzle: Puzzle, board: Sequence[int], marked: frozenset[int] = frozenset(), colour: bool = False
+) -> list[str]:
+    """The lines of a board: by the puzzle's layout, or else a row for each set."""
+    if puzzle.layout.rows:
+        rows, captions, looks = puzzle.layout.rows, list[str](), layout_looks(puzzle)
+    else:
+        (rows, captions), looks = set_rows(puzzle.pieces), piece_looks(puzzle.pieces)
+    fixed = _fixed_tiles(puzzle.layout)
+    width = max(text_width(look.text) for look in looks[: puzzle.pieces.colours])
+    lines = []
+    for y, row in enumerate(rows):
+        shown = (
+            fixed.get((x, y), Look("")) if cell is None else looks[board[cell]]
+            for x, cell in enumerate(row)
+        )
+        tiles = zip(shown, row, strict=True)
+        lines.append("".join(_tile(look, width, cell in marked, colour) for look, cell in tiles))
+    if captions:
+        margin = max(map(text_width, captions)) + 1
+        lines = [_padded(name, margin) + line for name, line in zip(captions, lines, strict=True)]
+    return [line.rstrip() for line in lines]
+
+
+def draw_steps(answer: Answer, colour: bool = False) -> str:
+    """Each board on the way, beside the move that made it. There is no final newline."""
+    steps = frames(answer)
+    digits = len(str(len(answer)))
+    captions = ["start", *(f"{at:>{digits}}. {step.move}" for at, step in enumerate(steps[1:], 1))]
+    margin = max(map(text_width, captions)) + 2
+    blocks = []
+    for caption, step in zip(captions, steps, strict=True):
+        first, *rest = draw_board(answer.puzzle, step.board, step.moved, colour)
+        head = _styled(_padded(caption, margin), _BOLD, colour) + first
+        blocks.append("\n".join([head, *((" " * margin + line).rstrip() for line in rest)]))
+    return ("\n\n" if "\n" in blocks[0] else "\n").join(blocks)
+
+
+def census_chart(census: Census, width: int = 80, colour: bool = False) -> str:
+    """A line for each distance, with its count and a bar. There is no final newline."""
+    most = max(census.counts)
+    digits = max(len("boards"), len(f"{most:,}"))
+    lines = [_styled(f"distance  {'boards':>{digits}}", _BOLD, colour)]
+    for distance, count in enumerate(census.counts):
+        head = f"{distance:>8}  {count:>{digits},}  "
+        room = max(1, width - len(head) - 1)
+        whole, part = divmod(max(1, 8 * room * count // most), 8)
+        lines.append(head + _styled(("█" * whole + _EIGHTHS[part]).rstrip(), _BAR, colour))
+    return "\n".join(lines)
+
+
+def _fixed_tiles(layout: Layout) -> dict[tuple[int, int], Look]:
+    """The parts that never move, such as centres, by the column and row that they line up with."""
+    centres = {tile.cell: _centre(tile) for tile in layout.tiles if tile.cell is not None}
+    columns, rows = {}, {}
+    for y, row in enumerate(layout.rows):
+        for x, cell in enumerate(row):
+            if cell in centres:
+                columns[centres[cell][0]], rows[centres[cell][1]] = x, y
+    fixed = {_centre(tile): tile for tile in layout.tiles if tile.cell is None}
+    return {
+        (columns[x], rows[y]): Look(safe(tile.face), tile.fill)
+        for (x, y), tile in fixed.items()
+        if x in columns and y in rows
+    }
+
+
+def _centre(tile: Tile) -> tuple[float, float]:
+    x, y = (round(sum(axis) / len(axis), 3) for axis in zip(*tile.points, strict=True))
+    return x, y
+
+
+def _tile(look: Look, width: int, marked: bool, colour: bool) -> str:
+    text = " " * (width - text_width(look.text)) + look.text
+    text = f"[{text}]" if marked else f" {text} "
+    if look.fill:
+        return _styled(text, _sticker_style(look.fill), colour)
+    return _styled(text, _MARKED, colour and marked)
+
+
+def _sticker_style(fill: str) -> str:
+    """The nearest of the 6x6x6 colours that every terminal has, with ink that shows on it."""
+    red, green, blue = (max(0, round((part - 55) / 40)) for part in bytes.fromhex(fill[1:]))
+    ink = 16 if 3 * red + 6 * green + blue > 15 else 231
+    return f"38;5;{ink};48;5;{16 + 36 * red + 6 * green + blue}"
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - text_width(text))
+
+
+def _styled(text: str, style: str, colour: bool) -> str:
+    return f"\x1b[{style}m{text}\x1b[0m" if colour else text
