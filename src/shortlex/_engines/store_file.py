@@ -1,0 +1,100 @@
+"""One stored table: a file that is mapped, and checked a page at a time as it is read.
+
+    prefix     magic, format version, the header's length, the header's checksum
+    header     JSON: the key, a label, the data's size, the builder's own facts
+    checksums  eight bytes for each page of data, seeded with the page's number
+    data       from the next multiple of the page size
+
+A look-up touches a few pages and checks only those. No byte reaches a caller of `read` unchecked,
+so a file need not be flushed to disk: what a power cut leaves behind is noticed like any damage.
+"""
+
+from __future__ import annotations
+
+import json
+import mmap
+import os
+import struct
+from typing import Any, BinaryIO
+
+from xxhash import xxh3_64_digest, xxh3_64_intdigest
+
+VERSION = 1
+PAGE = 2**14
+
+_MAGIC = b"shortlex"
+_PREFIX = struct.Struct("<8sIIQ")
+_SUM = 8
+
+
+class DamagedTableError(Exception):
+    """A page of a stored table does not match its checksum."""
+
+
+class StoredTable:
+    """A table's bytes and the facts that its builder kept with them.
+
+    `data` is writable (copy on write) and unchecked: call `verify` before using it directly.
+    """
+
+    def __init__(
+        self, label: str, meta: dict[str, Any], data: memoryview, sums: memoryview | None = None
+    ) -> None:
+        self.label, self.meta, self.data = label, meta, data
+        self._sums = sums  # None once every page is known to be sound
+
+    def read(self, offset: int, size: int) -> bytes:
+        """Some of the bytes, checked."""
+        self._check(offset, min(offset + size, len(self.data)))
+        return bytes(self.data[offset : offset + size])
+
+    def verify(self) -> None:
+        """Check every page, once."""
+        self._check(0, len(self.data))
+        self._sums = None
+
+    def _check(self, begin: int, end: int) -> None:
+        sums = self._sums
+        if sums is None:
+            return
+        for page in range(begin // PAGE, _pages(end)):
+            if _checksum(self.data, page) != sums[page * _SUM : (page + 1) * _SUM]:
+                raise DamagedTableError(f"page {page} of the stored table {self.label} is damaged")
+
+
+def _pages(size: int) -> int:
+    return -(-size // PAGE)
+
+
+def _checksum(data: memoryview, page: int) -> bytes:
+    return xxh3_64_digest(data[page * PAGE : (page + 1) * PAGE], page)
+
+
+def preamble(key: str, table: StoredTable) -> bytes:
+    """All that comes before the table's data in its file."""
+    size = len(table.data)
+    facts = {"key": key, "label": table.label, "size": size, "meta": table.meta}
+    header = json.dumps(facts).encode()
+    prefix = _PREFIX.pack(_MAGIC, VERSION, len(header), xxh3_64_intdigest(header))
+    whole = b"".join([prefix, header, *(_checksum(table.data, at) for at in range(_pages(size)))])
+    return whole.ljust(_pages(len(whole)) * PAGE, b"\0")
+
+
+def map_table(file: BinaryIO, key: str) -> StoredTable | None:
+    """The table in an open file, or None if the file is not that table, whole, in this format."""
+    length = os.fstat(file.fileno()).st_size
+    prefix = file.read(_PREFIX.size).ljust(_PREFIX.size)
+    magic, version, header_size, header_sum = _PREFIX.unpack(prefix)
+    if (magic, version) != (_MAGIC, VERSION) or header_size > length:
+        return None
+    header = file.read(header_size)
+    if xxh3_64_intdigest(header) != header_sum:
+        return None
+    facts = json.loads(header)
+    sums_begin = _PREFIX.size + header_size
+    sums_end = sums_begin + _SUM * _pages(facts["size"])
+    data_begin = _pages(sums_end) * PAGE
+    if facts["key"] != key or length != data_begin + facts["size"]:
+        return None
+    view = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+    return StoredTable(facts["label"], facts["meta"], view[data_begin:], view[sums_begin:sums_end])
