@@ -1,0 +1,174 @@
+"""The entry point: it picks the command, and turns every way of ending into an exit status.
+
+Only the chosen command's module is imported and only its parser is built, since most of a small
+question's time goes into starting up.
+"""
+
+from __future__ import annotations
+
+import argparse
+import errno
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from shortlex import __version__
+from shortlex._model.errors import InputError, LimitError, NoAnswerError, quoted, suggestion
+
+COMMANDS = {
+    "solve": "print the shortest word from one board to another",
+    "batch": "answer many questions, one a line",
+    "apply": "print the board that a word makes",
+    "rank": "print a board's Cantor rank",
+    "unrank": "print the board that has a Cantor rank",
+    "judge": "answer in an online judge's exact format",
+    "info": "describe a puzzle, or list the built-in ones",
+    "random": "print uniformly random boards",
+    "convert": "write a puzzle in another file format",
+    "census": "count the boards at each distance, and find God's number",
+    "check": "test your own program for a judge, and explain its mistakes",
+    "page": "write an interactive web page",
+    "cache": "build, list or clear the stored tables",
+}
+NO_ANSWER, BAD_INPUT, STOPPED, BUG, INTERRUPTED = 1, 2, 3, 70, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    _prepare_streams()
+    try:
+        try:
+            return _run(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            sys.stdout.flush()
+    except SystemExit as stop:  # argparse, after --help
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return _fail(INTERRUPTED, "interrupted")
+    except NoAnswerError as error:
+        return _fail(NO_ANSWER, str(error))
+    except InputError as error:
+        return _fail(BAD_INPUT, str(error))
+    except LimitError as error:
+        return _fail(STOPPED, str(error))
+    except MemoryError:
+        return _fail(STOPPED, "out of memory; a lower --memory makes the solver plan for less")
+    except OSError as error:
+        return _system_failure(error)
+    except Exception:  # Python's own status would be 1, which here means a proof
+        sys.excepthook(*sys.exc_info())
+        return _fail(BUG, "this is a bug in shortlex, not a fault in the input")
+
+
+def _run(argv: list[str]) -> int:
+    if not argv:
+        print(_overview(), file=sys.stderr)
+        return BAD_INPUT
+    name, *rest = argv
+    if name == "help" and rest:
+        name, rest = rest[0], ["--help"]
+    if name in ("-h", "--help", "help"):
+        print(_overview())
+        return 0
+    if name == "--version":
+        print(f"shortlex {__version__}")
+        return 0
+    if name not in COMMANDS:
+        raise InputError(_unknown_command(name))
+    program: list[str] = []
+    if name == "check" and "--" in rest:
+        rest, program = rest[: rest.index("--")], rest[rest.index("--") + 1 :]
+    command = import_module(f"shortlex._cli.commands.{name}")
+    parser = _Parser(name)
+    command.configure(parser)
+    parser.add_argument("-q", "--quiet", action="store_true", help="no notes and no progress")
+    parser.add_argument("-v", "--verbose", action="store_true", help="say what is done, and why")
+    parser.set_defaults(command=program)
+    return int(command.run(parser.parse(rest)))
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:<9}{summary}" for name, summary in COMMANDS.items())
+    return (
+        "usage: shortlex COMMAND [options]\n\n"
+        "Optimal answers to permutation puzzles: the shortest word, and the first among equals.\n\n"
+        f"commands:\n{commands}\n\n"
+        "examples:\n"
+        "  shortlex solve 26845731\n"
+        '  shortlex solve -p cube2 --scramble "R U2 F"\n\n'
+        "shortlex COMMAND --help lists a command's options; shortlex --version prints the version."
+    )
+
+
+def _unknown_command(name: str) -> str:
+    if name.startswith("-"):
+        return f"the command comes before {quoted(name)}, as in: shortlex solve -p magic:5 ..."
+    hint = suggestion(name, COMMANDS) or f"; the commands are {', '.join(COMMANDS)}"
+    return f"unknown command {quoted(name)}{hint}"
+
+
+class _Parser(argparse.ArgumentParser):
+    """Flags are spelt in full, so that a new one never breaks a script."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            prog=f"shortlex {name}",
+            description=COMMANDS[name][0].upper() + COMMANDS[name][1:] + ".",
+            # Without a width, argparse imports shutil to measure the terminal.
+            formatter_class=lambda prog: argparse.HelpFormatter(prog, width=79),
+            allow_abbrev=False,
+        )
+
+    def parse(self, argv: list[str]) -> argparse.Namespace:
+        """The arguments; flags may stand before, between or after the others."""
+        read = self.parse_known_args if "--" in argv else self.parse_known_intermixed_args
+        args, extras = read(argv)
+        if extras:
+            wrong = next((extra for extra in extras if extra.startswith("-")), None)
+            if wrong is None:
+                self.error(f"unexpected argument {quoted(extras[0])}")
+            hint = suggestion(wrong.partition("=")[0], self._option_string_actions)
+            raise InputError(f"{self.prog} has no option {quoted(wrong)}{hint}")
+        return args
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def _prepare_streams() -> None:
+    """Files and pipes get the same bytes on every system, and no character is an error."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            mode = "r" if name == "stdin" else "w"
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        if not sys.stdout.isatty() and not os.environ.get("PYTHONIOENCODING"):
+            sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _system_failure(error: OSError) -> int:
+    try:
+        sys.stdout.flush()
+    except OSError:  # or the interpreter would fail on the same bytes as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno == errno.EINVAL:  # a closed pipe, on Windows
+            return 0
+    if isinstance(error, BrokenPipeError):
+        return 0
+    where = "" if error.filename is None else f"{quoted(error.filename, 200)}: "
+    full = error.errno in (errno.ENOSPC, errno.ENOMEM, errno.EFBIG, errno.EDQUOT)
+    return _fail(STOPPED if full else BAD_INPUT, where + (error.strerror or str(error)))
+
+
+def _fail(status: int, message: str) -> int:
+    from contextlib import suppress
+
+    from shortlex._views.terminal import safe
+
+    with suppress(OSError):
+        print("shortlex: " + "\n".join(map(safe, message.split("\n"))), file=sys.stderr, flush=True)
+    return status
