@@ -41,7 +41,7 @@ def rank(board: Iterable[Any]) -> int:
     """The place of `board` among all orders of its labels, counting from 0.
 
     >>> rank([2, 6, 8, 4, 5, 7, 3, 1])
-    8584
+    8585
     """
     place = 0
     expansion = digits(board)
