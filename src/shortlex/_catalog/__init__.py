@@ -36,8 +36,8 @@ ENTRIES = {
     "slide": Entry("slide", "sliding tiles, in R rows and C columns", "RxC", "4x4", least=1),
     "cube2": Entry("cubes", "the 2x2x2 cube"),
     "cube3": Entry("cubes", "the 3x3x3 cube"),
-    "pyraminx": Entry("corner_turners", "the Pyraminx, without its tips"),
-    "skewb": Entry("corner_turners", "the Skewb"),
+    "pyraminx": Entry("pyraminx", "the Pyraminx, without its tips"),
+    "skewb": Entry("cubes", "the Skewb"),
 }
 
 
