@@ -26,3 +26,17 @@ def text_width(text: str) -> int:
 
     spacing = (char for char in text if category(char) not in ("Mn", "Me"))
     return sum(2 if east_asian_width(char) in "WF" else 1 for char in spacing)
+
+
+def shortened(text: str, columns: int) -> str:
+    """Safe text cut to a width, with an ellipsis where it was cut.
+
+    >>> shortened("permutation", 6)
+    'permu…'
+    """
+    if text_width(text) <= columns:
+        return text
+    kept = text[:columns]
+    while text_width(kept) >= columns:
+        kept = kept[:-1]
+    return kept + "…"

@@ -1,0 +1,63 @@
+"""Write an interactive page that works from disk, with no network."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from shortlex._cli import options
+from shortlex._model.boards import public_board
+from shortlex._model.errors import InputError, counted, quoted
+from shortlex._model.moves import Word
+from shortlex._model.pieces import Board
+from shortlex._model.puzzle import Puzzle
+from shortlex._views.page.data import page_data
+from shortlex._views.page.document import page_html
+from shortlex._views.page.tables import tables_of
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Declare the arguments."""
+    add = parser.add_argument
+    add("-o", "--output", required=True, metavar="FILE", help="the HTML file; - is standard output")
+    options.add_question_options(parser)
+    options.add_limit_options(parser)
+    options.add_puzzle_options(parser)
+    options.add_engine_options(parser)
+
+
+def run(args: Namespace) -> int:
+    """Write a page with the puzzle's tables or, where they are too large, with one answer."""
+    puzzle = options.puzzle_from(args)
+    asked = args.target or args.start is not None or args.scramble is not None
+    question = options.question_from(args, puzzle) if asked else None
+    if tables := tables_of(puzzle):
+        data = page_data(puzzle, question, tables)
+        holds = f"answers any question ({counted(sum(tables.counts), 'board')})"
+    elif question:
+        word = _word(args, puzzle, *question)
+        data = page_data(puzzle, question, word)
+        holds = f"replays one answer ({counted(len(word), 'move')})"
+    else:
+        raise InputError(
+            f"{quoted(puzzle.name)} is too large for a page to hold its table; "
+            "give TARGET, --from or --scramble, and the page will replay that answer"
+        )
+    content = page_html(data).encode()
+    if args.output == "-":
+        sys.stdout.buffer.write(content)
+    else:
+        options.write_file(args.output, content)
+        options.note(args, f"wrote {args.output}, which {holds}")
+    return 0
+
+
+def _word(args: Namespace, puzzle: Puzzle, start: Board, target: Board) -> Word:
+    with options.solver_from(args, puzzle) as solver:
+        answer = solver.solve(
+            public_board(puzzle.pieces, target),
+            start=public_board(puzzle.pieces, start),
+            max_length=args.max_length,
+            timeout=args.timeout,
+        )
+    return tuple(map(puzzle.moves.index, answer.moves))

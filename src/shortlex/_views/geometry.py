@@ -1,0 +1,176 @@
+"""The picture of a puzzle, worked out once for both the SVG strip and the page.
+
+A picture is a `Shape` for each cell shown and a `Paint` for each code: a board is drawn by filling
+each shape with the paint of the code in its cell. Lengths are pixels, with y pointing down, and a
+shape's outline is given round its centre, so that a tile slides by a change of position alone.
+"""
+
+from __future__ import annotations
+
+from colorsys import hls_to_rgb
+from math import dist, hypot
+from typing import NamedTuple
+
+from shortlex._model.layout import Rows, Tile
+from shortlex._model.pieces import Pieces, label_order
+from shortlex._model.puzzle import Puzzle
+from shortlex._views.looks import Look, layout_looks, piece_looks, set_rows
+from shortlex._views.text import safe, shortened, text_width
+
+Point = tuple[float, float]
+
+UNIT = 48  # the side of a square tile
+CAPTION_SIZE = 15
+CHARACTER = 0.64  # a generous width of one column of text, as a share of the font size
+DARK_INK, LIGHT_INK, NO_PIECE = "#1d2433", "#ffffff", "#d9dde5"
+_GAP = 2.2  # each tile is drawn in by this much
+_LONGEST_LABEL = 16  # columns
+_LONGEST_ROW = 16  # tiles, where the puzzle has no grid of its own
+
+
+class Paint(NamedTuple):
+    """How a code is drawn. The blank has no fill."""
+
+    text: str
+    fill: str
+    ink: str
+    span: float  # the text's width, in font sizes
+
+
+class Shape(NamedTuple):
+    """A tile's place."""
+
+    cell: int | None
+    x: float
+    y: float
+    path: str  # SVG path data, round (x, y)
+    font: float  # the largest font size that fits its height
+    room: float  # the width left for text
+    paint: Paint | None  # for a part that never moves
+
+
+class Caption(NamedTuple):
+    """A set's name, by the left end of its baseline."""
+
+    text: str
+    x: float
+    y: float
+
+
+class Picture(NamedTuple):
+    """All that is needed to draw any board of one puzzle."""
+
+    width: float
+    height: float
+    shapes: list[Shape]
+    captions: list[Caption]
+    paints: list[Paint]
+
+
+def picture_of(puzzle: Puzzle) -> Picture:
+    """The layout's polygons; else its grid; else a row for each set."""
+    layout = puzzle.layout
+    looks = layout_looks(puzzle) if layout.tiles or layout.rows else piece_looks(puzzle.pieces)
+    paints = _paints(puzzle.pieces, looks)
+    tiles, captions = list(layout.tiles), list[Caption]()
+    if not tiles:
+        widest = max(paint.span for paint in paints[: puzzle.pieces.colours])
+        width = max(1.0, 0.3 * widest + 0.25)
+        if layout.rows:
+            tiles = _grid(layout.rows, width)
+        else:
+            tiles, captions = _by_sets(puzzle.pieces, width)
+    points = [point for tile in tiles for point in tile.points]
+    xs, ys = [x for x, _ in points], [y for _, y in points]
+    left, top = min(xs), 0 if captions else min(ys)
+    names = [text_width(caption.text) * CHARACTER * CAPTION_SIZE for caption in captions]
+    shapes = [_shape(tile, left, top) for tile in tiles]
+    size = max([(max(xs) - left) * UNIT, *names]), (max(ys) - top) * UNIT
+    return Picture(round(size[0], 1), round(size[1], 1), shapes, captions, paints)
+
+
+def _paints(pieces: Pieces, looks: list[Look]) -> list[Paint]:
+    """Stickers keep their fill; each other label takes a hue, in label order round its set."""
+    tints = {
+        (number, label): _tint(at / len(labels))
+        for number, labels in enumerate(pieces.moduli)
+        for at, label in enumerate(sorted(labels, key=label_order))
+    }
+    paints = [
+        _paint(look.text, look.fill or (NO_PIECE if label is None else tints[number, label]))
+        for look, (number, label, _) in zip(looks, pieces.meanings, strict=True)
+    ]
+    if pieces.blank is not None:
+        paints[pieces.blank] = Paint("", "", DARK_INK, 0)
+    return paints
+
+
+def _paint(text: str, fill: str) -> Paint:
+    red, green, blue = bytes.fromhex(fill[1:])
+    ink = DARK_INK if 0.3 * red + 0.6 * green + 0.1 * blue > 125 else LIGHT_INK
+    shown = shortened(text, _LONGEST_LABEL)
+    return Paint(shown, fill, ink, round(text_width(shown) * CHARACTER, 2))
+
+
+def _tint(hue: float) -> str:
+    return "#" + bytes(round(255 * part) for part in hls_to_rgb(0.88 * hue, 0.8, 0.72)).hex()
+
+
+def _grid(rows: Rows, width: float, top: float = 0) -> list[Tile]:
+    corners = (0, 0), (1, 0), (1, 1), (0, 1)
+    return [
+        Tile(cell, tuple(((x + right) * width, top + y + down) for right, down in corners))
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+        if cell is not None
+    ]
+
+
+def _by_sets(pieces: Pieces, width: float) -> tuple[list[Tile], list[Caption]]:
+    """Each set under its name, with long rows folded."""
+    rows, names = set_rows(pieces)
+    length = max(1, int(_LONGEST_ROW / width))
+    tiles, captions, top = [], [], 0.0
+    for number, row in enumerate(rows):
+        if names:
+            top += 0.5
+            captions.append(Caption(shortened(names[number], 40), 3, round((top - 0.1) * UNIT, 1)))
+        folded = tuple(row[at : at + length] for at in range(0, len(row), length))
+        tiles += _grid(folded, width, top)
+        top += len(folded)
+    return tiles, captions
+
+
+def _shape(tile: Tile, left: float, top: float) -> Shape:
+    points = [((x - left) * UNIT, (y - top) * UNIT) for x, y in tile.points]
+    x, y = (sum(axis) / len(axis) for axis in zip(*points, strict=True))
+    corners = [(px - x, py - y) for px, py in points]
+    reach = min(map(_distance_to_side, corners, corners[1:] + corners[:1]))
+    across, down = max(reach, min(abs(px) for px, _ in corners)), reach
+    inner = [(px * (1 - _GAP / across), py * (1 - _GAP / down)) for px, py in corners]
+    paint = None if tile.cell is not None else _paint(safe(tile.face), tile.fill or NO_PIECE)
+    font, room = round(0.95 * down, 1), round(2 * across - 0.4 * down, 1)
+    return Shape(tile.cell, round(x, 1), round(y, 1), _rounded(inner, down / 3), font, room, paint)
+
+
+def _distance_to_side(one: Point, other: Point) -> float:
+    """From the origin to the line through two corners."""
+    return abs(one[0] * other[1] - one[1] * other[0]) / dist(one, other)
+
+
+def _rounded(corners: list[Point], radius: float) -> str:
+    def towards(corner: Point, other: Point) -> str:
+        dx, dy = other[0] - corner[0], other[1] - corner[1]
+        share = min(0.5, radius / hypot(dx, dy))
+        return _spelled((corner[0] + share * dx, corner[1] + share * dy))
+
+    bends = [
+        f"{towards(corner, corners[at - 1])}Q{_spelled(corner)} "
+        f"{towards(corner, corners[(at + 1) % len(corners)])}"
+        for at, corner in enumerate(corners)
+    ]
+    return "M" + "L".join(bends) + "Z"
+
+
+def _spelled(point: Point) -> str:
+    return f"{round(point[0], 1):g},{round(point[1], 1):g}"

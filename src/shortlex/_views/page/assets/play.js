@@ -1,0 +1,145 @@
+// Playing a game: the board, the move buttons and keys, hints, and stepping through the answer.
+"use strict";
+
+const AUTOPLAY_MS = 750;
+
+/** A key for each move: its letter, Shift and the letter for its inverse, or else a free digit. */
+function moveKeys() {
+  const names = puzzle.moves.map((move) => move.name);
+  const spare = [..."1234567890"].filter((digit) => !names.includes(digit));
+  const taken = new Set();
+  return names.map((name) => {
+    const [, letter, prime] = name.match(/^([a-z\d])('?)$/i) ?? [];
+    const own = letter && (prime ? "Shift+" : "") + letter.toUpperCase();
+    const ending = spare.find((digit) => name.length > 1 && name.endsWith(digit) && !taken.has(digit));
+    const key = [own, ending, ...spare].find((choice) => choice && !taken.has(choice));
+    taken.add(key);
+    return key ?? null;
+  });
+}
+
+class PlayPanel {
+  /** `onChange` is called when the board has changed. */
+  constructor(onChange) {
+    this.onChange = onChange;
+    this.board = new BoardView("board", puzzle.blank === null ? null : (cell) => this.tap(cell));
+    this.goal = new BoardView("goal");
+    this.keys = moveKeys();
+    this.timer = null;
+    this.buttons = puzzle.moves.map((_, move) => this.moveButton(move));
+    byId("moves").append(...this.buttons);
+    byId("moves").classList.toggle("many", this.buttons.length > 8);
+    onPress(byId("undo"), () => this.step(-1));
+    onPress(byId("back"), () => this.step(-1));
+    onPress(byId("next"), () => this.step(1));
+    onPress(byId("restart"), () => this.act(this.game.goTo(0)));
+    onPress(byId("hint"), () => this.show(true));
+    onPress(byId("autoplay"), () => (this.timer ? this.act(IDENTITY) : this.autoplay()));
+    addEventListener("keydown", (event) => this.press(event));
+  }
+
+  moveButton(move) {
+    const key = this.keys[move];
+    const hint = key ? [element("kbd", { "aria-hidden": true }, key.replace("Shift+", "⇧"))] : [];
+    const about = { type: "button", "aria-keyshortcuts": key };
+    const button = element("button", about, element("bdi", {}, puzzle.moves[move].name), ...hint);
+    onPress(button, () => this.act(this.game.play(move)));
+    return button;
+  }
+
+  begin(game) {
+    this.game = game;
+    this.act(IDENTITY);
+  }
+
+  /** Show the game after its tiles went by `perm`. Whatever the user does ends autoplay. */
+  act(perm, goOn = false) {
+    clearTimeout(this.timer);
+    this.timer = goOn && this.game.left ? setTimeout(() => this.step(1, true), AUTOPLAY_MS) : null;
+    this.onChange();
+    this.board.slide(perm);
+  }
+
+  step(by, goOn = false) {
+    this.act(this.game.goTo(this.game.played.length + by), goOn);
+  }
+
+  autoplay() {
+    if (this.game.left) this.step(1, true);
+    else this.act(this.game.goTo(0), true);
+  }
+
+  /** On a sliding puzzle, a tapped tile is where the blank should go. */
+  tap(cell) {
+    const mode = modeOf(this.game.board);
+    this.buttons[puzzle.moves.findIndex((move) => move.paths[mode].at(-1) === cell)]?.click();
+  }
+
+  press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
+    const shortcuts = { ArrowLeft: "back", ArrowRight: "next", Backspace: "undo", "?": "hint" };
+    const key = event.key.toUpperCase();
+    const typed = event.shiftKey && this.keys.includes(`Shift+${key}`) ? `Shift+${key}` : key;
+    const button = this.buttons[this.keys.indexOf(typed)] ?? byId(shortcuts[event.key]);
+    if (!button) return;
+    event.preventDefault();
+    button.click();
+  }
+
+  show(hinted = false) {
+    const { board, target, plan, left, played } = this.game;
+    this.board.show(board);
+    this.goal.show(target);
+    this.showDistance();
+    this.showAnswer();
+    this.showRoute();
+    this.buttons.forEach((button, move) => {
+      enable(button, this.game.permOf(move) !== null);
+      button.classList.toggle("hinted", hinted && plan[0] === move);
+    });
+    for (const id of ["undo", "back", "restart"]) enable(byId(id), played.length > 0);
+    for (const id of ["hint", "next"]) enable(byId(id), left > 0);
+    const progress = played.length ? say("played", played.length) : "";
+    setText("advice", hinted ? say("tryMove", puzzle.moves[plan[0]].name) : progress);
+  }
+
+  showDistance() {
+    const { plan, left } = this.game;
+    const [figure, words] =
+      plan === UNREACHABLE ? ["∞", "noWay"]
+      : plan === UNKNOWN ? ["?", "notKnown"]
+      : left === 0 ? ["✓", "there"]
+      : [String(left), "movesLeft"];
+    setText("left", figure);
+    setText("left-words", say(words, left));
+    byId("distance").classList.toggle("there", left === 0);
+  }
+
+  showAnswer() {
+    const { answer, left, played } = this.game;
+    const word = Array.isArray(answer) ? answer : [];
+    setText("word", word.map((move) => puzzle.moves[move].name).join(puzzle.joiner));
+    setText("word-note", say(word !== answer ? answer : word.length ? "length" : "noMoves", word.length));
+    const extra = played.length + left - word.length;
+    const detour = left === null ? say("offPath") : extra ? say("detour", extra) : "";
+    setText("detour", word === answer ? detour : "");
+    setText("autoplay", say(this.timer ? "pause" : "autoplay"));
+    enable(byId("autoplay"), left > 0 || word.length > 0);
+  }
+
+  showRoute() {
+    const { plan, left, played } = this.game;
+    const route = byId("route");
+    const focused = [...route.children].indexOf(document.activeElement);
+    const chips = [...played, ...(left ? plan : [])].map((move, at) => {
+      const { name } = puzzle.moves[move];
+      const chip = element("button", { type: "button", "aria-label": say("goTo", at + 1, name) }, name);
+      chip.classList.toggle("played", at < played.length);
+      if (at + 1 === played.length) chip.setAttribute("aria-current", "step");
+      onPress(chip, () => this.act(this.game.goTo(at + 1)));
+      return chip;
+    });
+    route.replaceChildren(...chips);
+    chips[Math.min(focused, chips.length - 1)]?.focus();
+  }
+}

@@ -1,0 +1,80 @@
+// The puzzle's rules. A board is an array with one code for each cell, as in the library; a piece
+// with k twists fills a slot of k cells. A move pulls: after[i] = before[perm[i]].
+"use strict";
+
+const puzzle = JSON.parse(byId("data").textContent);
+const CELLS = puzzle.solved.length;
+const IDENTITY = puzzle.solved.map((_, cell) => cell);
+
+/** The blank's cell; 0 for a puzzle without one. */
+function modeOf(board, blank = puzzle.blank) {
+  return blank === null ? 0 : board.indexOf(blank);
+}
+
+function slid(from, path) {
+  const perm = [...IDENTITY];
+  for (const to of path) {
+    [perm[from], perm[to]] = [perm[to], perm[from]];
+    from = to;
+  }
+  return path.length ? perm : null;
+}
+
+const permsByMode = [];
+
+/** The permutation of each move in this mode; null where it is illegal. */
+function permsAt(mode) {
+  return (permsByMode[mode] ??= puzzle.moves.map((move) => move.perm ?? slid(mode, move.paths[mode])));
+}
+
+const pulled = (board, perm) => Array.from(perm, (cell) => board[cell]);
+const sameBoard = (one, other) => one.every((code, cell) => code === other[cell]);
+
+function inverse(perm) {
+  const back = [];
+  perm.forEach((source, cell) => (back[source] = cell));
+  return back;
+}
+
+/** The boards along a word, the start included. */
+function trail(start, word) {
+  const boards = [start];
+  for (const move of word) boards.push(pulled(boards.at(-1), permsAt(modeOf(boards.at(-1)))[move]));
+  return boards;
+}
+
+function isWild(code) {
+  return puzzle.codes[code].label === null || puzzle.codes[code].twist === null;
+}
+
+/** Whether a target's code, which may be a wildcard, accepts a board's code. */
+function accepts(wanted, code) {
+  if (!isWild(wanted)) return wanted === code;
+  const [want, have] = [puzzle.codes[wanted], puzzle.codes[code]];
+  return (
+    want.set === have.set &&
+    (want.label === null || want.label === have.label) &&
+    (want.twist === null || want.twist % have.modulus === have.twist)
+  );
+}
+
+const fits = (board, target) => target.every((wanted, cell) => accepts(wanted, board[cell]));
+
+/** The set that a cell belongs to, and the first cell of its slot. */
+function slotOf(cell) {
+  const set = puzzle.sets.findLast(({ first }) => first <= cell);
+  return { set, first: cell - ((cell - set.first) % set.twists) };
+}
+
+/** The code in the first cell of each of a set's slots: it names the piece and its twist. */
+function piecesOf(board, set) {
+  return set.labels.map((_, slot) => board[set.first + slot * set.twists]);
+}
+
+/** Put a piece into the slot that begins at cell `first`. */
+function place(board, first, code) {
+  for (let side = 0; side < slotOf(first).set.twists; side++) {
+    board[first + side] = code;
+    code = puzzle.codes[code].next;
+  }
+}

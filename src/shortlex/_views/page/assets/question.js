@@ -1,0 +1,92 @@
+// Setting the start and the target, by typing or by tapping tiles.
+"use strict";
+
+class EndEditor {
+  /** `id` is "start" or "target"; `onChange` is called when `board` has been edited. */
+  constructor(id, board, onChange) {
+    this.id = id;
+    this.input = byId(id);
+    this.input.readOnly = !puzzle.tables;
+    this.view = new BoardView(`${id}-board`, puzzle.tables ? (cell) => this.tap(cell) : null);
+    this.onChange = onChange;
+    this.set(board);
+    this.input.addEventListener("input", () => this.typed(false));
+    this.input.addEventListener("change", () => this.typed(true));
+  }
+
+  set(board) {
+    Object.assign(this, { board, picked: null, fault: null });
+    this.input.value = boardText(board);
+  }
+
+  /** Take the text if it is a board. Otherwise the last good one stays. */
+  read(text) {
+    if (this.input.value !== text) this.input.value = text;
+    try {
+      this.board = text.trim() ? readBoard(text, this.id === "target") : puzzle.solved;
+      this.picked = this.fault = null;
+    } catch (error) {
+      if (!(error instanceof Misread)) throw error;
+      this.fault = error;
+    }
+  }
+
+  /** Half-typed text is no fault until the user has finished. */
+  typed(finished) {
+    const before = this.board;
+    if (finished || this.input.value.trim()) this.read(this.input.value);
+    if (!finished) this.fault = null;
+    if (finished && !this.input.value.trim()) this.set(this.board);
+    if (sameBoard(before, this.board)) this.show();
+    else this.onChange();
+  }
+
+  /** The first tap picks a piece. A second swaps it with another of its set, or twists it. */
+  tap(cell) {
+    const { set, first } = slotOf(cell);
+    const { picked } = this;
+    if (picked === null || slotOf(picked).set !== set) {
+      this.picked = first;
+      return this.show();
+    }
+    const board = [...this.board];
+    place(board, first, picked === first ? puzzle.codes[board[first]].next : board[picked]);
+    if (picked !== first) place(board, picked, this.board[first]);
+    const changed = !sameBoard(board, this.board);
+    this.set(board);
+    return changed ? this.onChange() : this.show();
+  }
+
+  show() {
+    this.view.show(this.board, this.picked);
+    this.input.setAttribute("aria-invalid", this.fault !== null);
+    setText(`${this.id}-error`, this.fault?.said() ?? "");
+  }
+}
+
+class QuestionPanel {
+  /** `onChange` is called when there is a new question. */
+  constructor([start, target], onChange) {
+    this.start = new EndEditor("start", start, onChange);
+    this.target = new EndEditor("target", target, onChange);
+    byId("ends").classList.toggle("stacked", boardText(puzzle.solved).length > 16);
+    byId("swap").hidden = byId("question-help").hidden = !puzzle.tables;
+    onPress(byId("swap"), () => {
+      this.set([this.target.board, this.start.board]);
+      onChange();
+    });
+  }
+
+  set([start, target]) {
+    this.start.set(start);
+    this.target.set(target);
+  }
+
+  show() {
+    this.start.show();
+    this.target.show();
+    enable(byId("swap"), !this.target.board.some(isWild));
+    const twists = puzzle.sets.some((set) => set.twists > 1) ? say("twistHelp") : "";
+    setText("question-help", say("editHelp") + twists + say("shareHelp"));
+  }
+}

@@ -1,0 +1,50 @@
+// The Cantor rank of the present board, worked out a digit to a line.
+"use strict";
+
+const LONGEST_RANKED = 25;
+
+/** Only distinct labels have a rank. Twists play no part in it. */
+const rankedSets = puzzle.sets.filter(({ labels }) => {
+  return labels.length > 1 && labels.length <= LONGEST_RANKED && new Set(labels).size === labels.length;
+});
+
+const factorial = (count) => (count ? BigInt(count) * factorial(count - 1) : 1n);
+
+function showRank(board) {
+  byId("rank").hidden = !rankedSets.length;
+  byId("workings").replaceChildren(...rankedSets.map((set) => rankTable(set, piecesOf(board, set))));
+}
+
+/** Codes are numbered in label order, so they compare as their labels do. */
+function rankTable(set, codes) {
+  let total = 0n;
+  const rows = codes.map((code, at) => {
+    const digit = codes.slice(at + 1).filter((later) => later < code).length;
+    const places = codes.length - 1 - at;
+    const term = BigInt(digit) * factorial(places);
+    total += term;
+    const values = [element("strong", {}, digit), `× ${places}! =`, number(term)];
+    const cells = values.map((value) => element("td", {}, value));
+    return element("tr", {}, element("td", {}, ...chips(codes, at)), ...cells);
+  });
+  const headings = [say("rankTiles"), say("rankDigit"), say("rankWeight"), ""];
+  const sum = [element("th", { colspan: 3 }, say("rankTotal")), element("td", {}, number(total))];
+  const table = element(
+    "table",
+    {},
+    ...(puzzle.sets.length > 1 ? [element("caption", {}, set.caption)] : []),
+    element("thead", {}, element("tr", {}, ...headings.map((text) => element("th", {}, text)))),
+    element("tbody", {}, ...rows),
+    element("tfoot", {}, element("tr", {}, ...sum)),
+  );
+  table.style.setProperty("--chip", codes.length > 9 ? "1.15rem" : "1.3rem");
+  return table;
+}
+
+function chips(codes, own) {
+  return codes.map((code, at) => {
+    const later = code < codes[own] ? "smaller" : "larger";
+    const role = at < own ? "passed" : at === own ? "own" : later;
+    return element("span", { class: `piece ${role}` }, puzzle.codes[code].shown);
+  });
+}

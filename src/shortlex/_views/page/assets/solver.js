@@ -1,0 +1,128 @@
+// Shortest words. A tree lists boards in the order in which a breadth-first search meets them,
+// which is the shortlex order of their words: so the first board that fits a target gives the answer.
+"use strict";
+
+const UNREACHABLE = "unreachable";
+const UNKNOWN = "unknown";
+
+class Tree {
+  /** `isNew(board, attempt)` tells whether the search's attempt-th move meets a new board. */
+  constructor(root, blank, isNew) {
+    const room = puzzle.tables.most + puzzle.moves.length;
+    this.blank = blank;
+    this.isNew = isNew;
+    this.cells = new Uint8Array(room * CELLS);
+    this.parents = new Int32Array(room);
+    this.lastMoves = new Uint16Array(room);
+    this.cells.set(root);
+    this.size = 1;
+    this.expanded = 0;
+  }
+
+  get complete() {
+    return this.expanded === this.size;
+  }
+
+  board(at) {
+    return this.cells.subarray(at * CELLS, (at + 1) * CELLS);
+  }
+
+  /** Whether there is a board with this number, once the tree has grown as far as it must or may. */
+  reaches(at) {
+    while (at >= this.size && !this.complete && this.size <= puzzle.tables.most) this.expand();
+    return at < this.size;
+  }
+
+  expand() {
+    const parent = this.expanded++;
+    const board = this.board(parent);
+    const after = new Uint8Array(CELLS);
+    permsAt(modeOf(board, this.blank)).forEach((perm, move) => {
+      if (!perm) return;
+      for (let cell = 0; cell < CELLS; cell++) after[cell] = board[perm[cell]];
+      if (!this.isNew(after, parent * puzzle.moves.length + move)) return;
+      this.cells.set(after, this.size * CELLS);
+      this.parents[this.size] = parent;
+      this.lastMoves[this.size++] = move;
+    });
+  }
+
+  word(at) {
+    const word = [];
+    for (; at > 0; at = this.parents[at]) word.push(this.lastMoves[at]);
+    return word.reverse();
+  }
+
+  /** The word of the first board in which each cell holds a value that `allowed[cell]` marks. */
+  firstWord(allowed) {
+    for (let at = 0; this.reaches(at); at++) {
+      let cell = 0;
+      while (cell < CELLS && allowed[cell][this.cells[at * CELLS + cell]]) cell++;
+      if (cell === CELLS) return this.word(at);
+    }
+    return this.complete ? UNREACHABLE : UNKNOWN;
+  }
+}
+
+/** The tree of an embedded table, which has a bit for each attempt. */
+async function unpackedTree(packed, root, blank) {
+  const bytes = Uint8Array.from(atob(packed), (char) => char.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const bits = new Uint8Array(await new Response(stream).arrayBuffer());
+  return new Tree(root, blank, (_, attempt) => (bits[attempt >> 3] >> (attempt & 7)) & 1);
+}
+
+/** A tree that remembers for itself which boards it has met. */
+function searchedTree(root) {
+  const keyOf = (board) => String.fromCharCode.apply(null, board);
+  const reached = new Set([keyOf(root)]);
+  return new Tree(root, puzzle.blank, (board) => reached.size < reached.add(keyOf(board)).size);
+}
+
+/** Answers any question from a view: a tree, and the code that each of its values stands for. */
+class TableSolver {
+  constructor(viewFrom) {
+    this.viewFrom = viewFrom;
+  }
+
+  solve(start, target) {
+    const { tree, codes } = this.viewFrom(start);
+    return tree.firstWord(target.map((wanted) => codes.map((code) => accepts(wanted, code))));
+  }
+
+  /** The board that lies `share` (0 to 1) of the way through all that `root` leads to. */
+  boardFrom(root, share) {
+    const { tree, codes } = this.viewFrom(root);
+    tree.reaches(Infinity);
+    return pulled(codes, tree.board(Math.floor(share * tree.size)));
+  }
+}
+
+/** Knows one answer, and so the answer from each board along it. */
+class ReplaySolver {
+  constructor(start, word) {
+    this.word = word;
+    this.boards = trail(start, word);
+  }
+
+  solve(start, target) {
+    if (fits(start, target)) return [];
+    const at = this.boards.findIndex((board) => sameBoard(board, start));
+    return at < 0 ? UNKNOWN : this.word.slice(at);
+  }
+}
+
+async function loadSolver() {
+  if (!puzzle.tables) return new ReplaySolver(puzzle.question[0], puzzle.word);
+  const { relabel, packed } = puzzle.tables;
+  if (relabel) {
+    // Each piece is named after the cell it starts in, so value v stands for start[v].
+    const blankAt = (mode) => (puzzle.blank === null ? null : mode);
+    const trees = await Promise.all(packed.map((one, mode) => unpackedTree(one, IDENTITY, blankAt(mode))));
+    return new TableSolver((start) => ({ tree: trees[modeOf(start)], codes: start }));
+  }
+  const fromSolved = await unpackedTree(packed[0], puzzle.solved, puzzle.blank);
+  const codes = puzzle.codes.map((_, code) => code);
+  const treeFrom = (start) => (sameBoard(start, puzzle.solved) ? fromSolved : searchedTree(start));
+  return new TableSolver((start) => ({ tree: treeFrom(start), codes }));
+}

@@ -1,0 +1,118 @@
+// Every word on the page, in English and then in Chinese.
+"use strict";
+
+const number = (value) => value.toLocaleString("en");
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+const LANGUAGES = ["en", "zh"];
+const STRINGS = {
+  otherLanguage: ["中文", "English"],
+  light: ["Light", "浅色"],
+  dark: ["Dark", "深色"],
+  magic: ["Magic Squares", "魔板"],
+  facts: [
+    (boards, most) => `${counted(boards, "board")} · God's number ${most}`,
+    (boards, most) => `共 ${number(boards)} 种局面 · 上帝之数 ${most}`,
+  ],
+  replayOnly: [
+    "Too large for a table: this page replays one shortest answer",
+    "局面太多，放不下整张表：本页只回放一个最短解",
+  ],
+  listed: ["", ""],
+  quarter: [" · inverses count as one move", " · 逆操作算一步"],
+  half: [" · any power counts as one move", " · 连续的同一操作算一步"],
+  keys: [
+    "Keys: each move's key is on its button · ← → step · Backspace undoes · ? gives a hint",
+    "键盘：各操作的按键标在按钮上 · ← → 单步 · 退格键撤销 · ? 提示",
+  ],
+
+  play: ["Board", "当前局面"],
+  moves: ["Moves", "操作"],
+  undo: ["Undo", "撤销"],
+  hint: ["Hint", "提示"],
+  restart: ["Restart", "重来"],
+  shuffle: ["Shuffle", "打乱"],
+  movesLeft: [(count) => (count === 1 ? "move left" : "moves left"), "步可到目标"],
+  there: ["target reached", "已到达目标"],
+  noWay: ["out of reach", "无法到达"],
+  notKnown: ["distance unknown", "距离未知"],
+  tryMove: [(name) => `Try ${name}`, (name) => `试试 ${name}`],
+  played: [(count) => `${counted(count, "move")} played`, (count) => `已走 ${count} 步`],
+
+  answer: ["Shortest answer", "最短解"],
+  length: [
+    (count) => `${counted(count, "move")}, and the first in order of that length`,
+    (count) => `共 ${count} 步，且在等长的解中排序最靠前`,
+  ],
+  noMoves: ["The start is already the target.", "起点已经是目标，无需操作。"],
+  unreachable: ["No sequence of moves leads from this start to this target.", "从这个起点无法到达目标。"],
+  unknown: ["This start has more boards than the page can search.", "从这个起点出发的局面太多，本页无法搜完。"],
+  route: ["Moves played, then the shortest way on", "已走的操作，以及此后的最短走法"],
+  goTo: [(at, name) => `Move ${at}: ${name}`, (at, name) => `第 ${at} 步：${name}`],
+  detour: [
+    (count) => `Your way is ${counted(count, "move")} longer.`,
+    (count) => `你的走法多了 ${count} 步。`,
+  ],
+  offPath: ["Go back to rejoin the answer.", "请后退，回到解的路线上。"],
+  back: ["← Back", "← 上一步"],
+  next: ["Next →", "下一步 →"],
+  autoplay: ["Play", "播放"],
+  pause: ["Pause", "暂停"],
+
+  question: ["Question", "题目"],
+  start: ["Start", "起点"],
+  target: ["Target", "目标"],
+  swap: ["Swap the start and the target", "交换起点和目标"],
+  editHelp: [
+    "Type a board, or tap two tiles to swap them. In a target, ? matches any tile. ",
+    "输入局面，或依次点两个方块来交换。目标中的 ? 表示任意方块。",
+  ],
+  twistHelp: ["Tap one piece twice to twist it. ", "同一块点两次可改变朝向。"],
+  shareHelp: ["The page's address keeps the question.", "题目保存在网址中，可以直接分享。"],
+
+  badJson: ["This is not a JSON list of tiles.", "这不是由方块组成的 JSON 列表。"],
+  badTile: [(text) => `There is no tile “${text}”.`, (text) => `没有“${text}”这个方块。`],
+  badTwist: [
+    (text, most) => `Twist “${text}” is not one of 0 to ${most}.`,
+    (text, most) => `朝向“${text}”不在 0 到 ${most} 之间。`,
+  ],
+  badLength: [
+    (have, want) => `Found ${counted(have, "tile")}, expected ${want}.`,
+    (have, want) => `应有 ${want} 个方块，实有 ${have} 个。`,
+  ],
+  badRows: [(shape) => `The rows must have ${shape} tiles.`, (shape) => `各行的方块数应为 ${shape}。`],
+  likeRows: [
+    (rows, cells) => `Write ${rows} for rows read left to right, or ${cells} for the cells in order.`,
+    (rows, cells) => `按行从左到右请写 ${rows}；按格子顺序请写 ${cells}。`,
+  ],
+  repeated: [(text) => `Tile “${text}” appears too often.`, (text) => `方块“${text}”出现的次数太多。`],
+  badSets: [
+    (example) => `Give each set at most once, by name: ${example}`,
+    (example) => `请按名称分组输入，每组至多一次：${example}`,
+  ],
+  wildStart: ["? can stand in a target, but not in a start.", "? 只能用于目标，不能用于起点。"],
+
+  census: ["Boards by distance from solved", "与复原状态相距各步数的局面数"],
+  layer: [
+    (distance, count) => `${counted(count, "board")} at distance ${distance}`,
+    (distance, count) => `距离为 ${distance} 的局面有 ${number(count)} 种`,
+  ],
+  marked: [(layer) => `Marked: the moves left. ${layer}.`, (layer) => `高亮的是剩余步数：${layer}。`],
+
+  rank: ["Cantor rank of the board", "当前局面的康托展开"],
+  rankHelp: [
+    "Each digit counts the later tiles that are smaller. The sum is the board's place among all orders, from 0.",
+    "每一位是它后面比它小的方块个数。加权求和，就是该局面在全排列中的序号（从 0 起）。",
+  ],
+  rankTiles: ["tile, and later ones", "方块及其后各块"],
+  rankDigit: ["digit", "个数"],
+  rankWeight: ["weight", "权"],
+  rankTotal: ["rank", "序号"],
+};
+
+let language = "en";
+
+function say(key, ...values) {
+  const entry = STRINGS[key][LANGUAGES.indexOf(language)];
+  return typeof entry === "function" ? entry(...values) : entry;
+}
