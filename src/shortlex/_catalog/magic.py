@@ -14,7 +14,7 @@ def magic(width: int) -> Definition:
     cells = 2 * width
     top, bottom = tuple(range(width)), tuple(range(cells - 1, width - 1, -1))
     left, right = width // 2 - 1, width // 2
-    cycles = {
+    cycles: dict[str, list[tuple[int, ...]]] = {
         "A": list(zip(top, bottom, strict=True)),
         "B": [top, bottom],
         "C": [(top[left], top[right], bottom[right], bottom[left])],

@@ -134,6 +134,15 @@ def note(args: Namespace, text: str) -> None:
         print("\n".join(map(safe, text.split("\n"))), file=sys.stderr, flush=True)
 
 
+def shown(text: str) -> str:
+    """A result for standard output: exact in a file or pipe, and harmless on a terminal."""
+    if text.isprintable() or not sys.stdout.isatty():
+        return text
+    from shortlex._views.terminal import safe
+
+    return safe(text)
+
+
 def _is_screen(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 

@@ -1,0 +1,52 @@
+"""`shortlex rank`: a board's place among all orders of its labels."""
+
+from __future__ import annotations
+
+import re
+from argparse import ArgumentParser, Namespace
+
+from shortlex._cli import options
+from shortlex._cli.ranks import any_length_numbers, rankable
+from shortlex._load import load
+from shortlex._model.board_text import fold
+from shortlex._model.cantor import rank
+from shortlex._model.errors import InputError, quoted
+from shortlex._model.limits import MAX_CELLS, check_limit
+from shortlex._model.pieces import Label, label_order
+
+
+def configure(parser: ArgumentParser) -> None:
+    what = "distinct labels; with -p, a board of that puzzle"
+    parser.add_argument("board", nargs="+", metavar="BOARD", help=what)
+    options.add_puzzle_options(parser)
+
+
+def run(args: Namespace) -> int:
+    text = " ".join(args.board)
+    with any_length_numbers():
+        labels = None if args.puzzle is not None else _any_labels(text)
+        if labels is None:
+            print(rank(rankable(options.puzzle_from(args)).read(text)))
+        else:
+            places = {label: at for at, label in enumerate(sorted(set(labels), key=label_order))}
+            if len(places) < len(labels):
+                twice = next(label for label in labels if labels.count(label) > 1)
+                raise InputError(f"{quoted(twice)} is repeated: only distinct labels have a rank")
+            print(rank(places[label] for label in labels))
+    return 0
+
+
+def _any_labels(text: str) -> list[Label] | None:
+    """The labels of a board of no particular puzzle; None if it takes a puzzle to read it."""
+    text = fold(text).strip()
+    if "/" in text or text.replace(" ", "").startswith("[["):
+        return None
+    tokens = re.findall(r"""[^\s,;\u3001"'\[\]()]+""", text)
+    if not tokens:
+        raise InputError("the board has no labels")
+    check_limit(len(tokens), MAX_CELLS, "labels")
+    if sorted("".join(tokens)) == list(map(str, load().solved)):
+        return None  # Magic Squares, whose reader refuses a grouping that looks like rows
+    if len(tokens) == 1 and not text.startswith("["):
+        tokens = list(tokens[0])
+    return [int(token) if re.fullmatch(r"-?[0-9]+", token) else token for token in tokens]
