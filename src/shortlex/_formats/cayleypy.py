@@ -1,0 +1,57 @@
+"""CayleyPy's puzzle_info.json: 0-based pull lists, of which only those listed are played."""
+
+from __future__ import annotations
+
+from shortlex._formats.move_book import MoveBook
+from shortlex._formats.slots import Shape, SlotMove, add_shape, check_cells, to_turn
+from shortlex._formats.source import at
+from shortlex._formats.tree import Node
+from shortlex._model.limits import MAX_CELLS, MAX_MOVES
+from shortlex._model.pieces import Label, Pieces, PieceSet
+from shortlex._model.puzzle import Definition
+
+
+def read(root: Node, name: str) -> Definition:
+    """The puzzle in the tree; `name` serves if it gives none."""
+    top = root.fields(["generators"], ["central_state", "generator_names", "name"])
+    generators = _generators(top)
+    if not generators:
+        raise top["generators"].error("a puzzle needs at least one move")
+    state = top.get("central_state")
+    shapes: dict[str, Shape] = {}
+    with at((state or generators[0][1]).path):
+        labels = _labels(state, generators[0][1])
+        add_shape(shapes, "", len(labels), 1)
+        sets = Pieces([PieceSet("", labels)]).sets
+    book = MoveBook(len(labels))
+    for key, node in generators:
+        sources = node.numbers(len(labels))
+        with at(node.path):
+            check_cells(sources, len(labels), 0)
+        turn = to_turn(shapes, {"": SlotMove(sources, [0] * len(labels))})
+        book.add(",".join(map(str, sources)) if key is None else key, turn, node.path)
+    return Definition(top["name"].text() if "name" in top else name, sets, book.close()[0])
+
+
+def _generators(top: dict[str, Node]) -> list[tuple[str | None, Node]]:
+    """Each generator with its name, if it has one."""
+    node, names = top["generators"], top.get("generator_names")
+    if isinstance(node.value, dict):
+        if names is not None:
+            raise names.error("the generators have names already")
+        return list(node.table().items())
+    rows = node.entries(MAX_MOVES, "moves")
+    if names is None:
+        return [(None, row) for row in rows]
+    keys = [entry.text() for entry in names.entries(MAX_MOVES, "names")]
+    if len(keys) != len(rows):
+        raise names.error(f"expected {len(rows)} names, one for each generator")
+    return list(zip(keys, rows, strict=True))
+
+
+def _labels(state: Node | None, generator: Node) -> tuple[Label, ...]:
+    if state is None:
+        return tuple(range(len(generator.entries(MAX_CELLS, "cells"))))
+    if isinstance(state.value, str) and state.value.isdecimal():
+        return tuple(map(int, state.value[: MAX_CELLS + 1]))
+    return tuple(entry.label() for entry in state.entries(MAX_CELLS, "labels"))

@@ -1,0 +1,139 @@
+"""Generators in GAP's notation, with PuzzleGeometry's conventions where a file uses them.
+
+Cells are GAP's points, and labels their numbers. A generator and its inverse each cost one move.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from shortlex._formats.gap_syntax import Images, Program, Value, parse
+from shortlex._formats.move_book import MoveBook
+from shortlex._formats.slots import check_cells
+from shortlex._formats.source import FileError, at
+from shortlex._model.errors import InputError
+from shortlex._model.limits import MAX_CELLS, check_limit
+from shortlex._model.moves import Turn
+from shortlex._model.perm import identity
+from shortlex._model.pieces import PieceSet
+from shortlex._model.puzzle import Definition
+
+
+def read(text: str, name: str) -> Definition:
+    """The puzzle in the text, under this name."""
+    program = parse(text)
+    generators = _generators(program)
+    played = [_permutation(value) for value in generators]
+    classes = _classes(program.variables.get("ip"))
+    largest = max((max(points, default=1) for points in (*played, *classes)), default=1)
+    cells = _degree(program.variables.get("degree"), largest)
+    book = MoveBook(cells)
+    unmoved = identity(cells)
+    for key, value, images in zip(_names(generators), generators, played, strict=True):
+        perm = list(unmoved)
+        for point, image in images.items():
+            perm[image - 1] = unmoved[point - 1]
+        book.add(key, Turn(tuple(perm)), value.line)
+    labels = _labels(cells, classes, played)
+    return Definition(name, (PieceSet("", labels),), book.close()[0], "quarter")
+
+
+def _generators(program: Program) -> list[Value]:
+    """Those of the one Group, else the list `Gen`, else the one list of them, else all named."""
+    variables = program.variables
+    lists = [
+        value
+        for value in variables.values()
+        if isinstance(value.content, list)
+        and any(isinstance(entry.content, dict) for entry in value.content[:1])
+    ]
+    choices = program.groups or ([variables["Gen"]] if "Gen" in variables else lists)
+    if len(choices) > 1:
+        raise FileError(
+            choices[1].line, f"line {choices[0].line} gives generators too: keep one Group(...)"
+        )
+    if not choices:
+        named = [v._replace(name=key) for key, v in variables.items() if type(v.content) is dict]
+        if not named:
+            raise InputError("the file defines no permutation, as in a := (1,2,3);")
+        return named
+    if not isinstance(choices[0].content, list) or not choices[0].content:
+        raise FileError(choices[0].line, "expected a list of at least one generator")
+    return choices[0].content
+
+
+def _permutation(value: Value) -> Images:
+    if not isinstance(value.content, dict):
+        raise FileError(value.line, "a generator must be a permutation")
+    return value.content
+
+
+def _names(generators: Sequence[Value]) -> list[str]:
+    """Their variables' names, less PuzzleGeometry's `M_`; `g3` for a third that has none."""
+    names = [value.name or f"g{place}" for place, value in enumerate(generators, 1)]
+    short = [re.sub("^(M_)+(?=.)", "", name) for name in names]
+    prefixed = all(name.startswith("M_") for name in names)
+    return short if prefixed and len(set(short)) == len(set(names)) else names
+
+
+def _degree(given: Value | None, largest: int) -> int:
+    if given is None:
+        return largest
+    with at(given.line):
+        if not isinstance(given.content, int) or given.content < largest:
+            raise InputError(f"degree must be a number, at least the largest point, {largest}")
+        check_limit(given.content, MAX_CELLS, "cells")
+    return given.content
+
+
+def _classes(ip: Value | None) -> list[list[int]]:
+    """The classes of identical pieces, each piece by its first point."""
+    if ip is None:
+        return []
+    classes: list[list[int]] = []
+    total = 0
+    with at(ip.line):
+        for entry in _entries(ip):
+            points = [point.content for point in _entries(entry) if isinstance(point.content, int)]
+            if len(points) < len(_entries(entry)):
+                raise InputError("ip must be a list of lists of points")
+            total += len(points)
+            check_limit(total, MAX_CELLS, "points in ip")
+            classes.append(points)
+        check_cells([point for points in classes for point in points], MAX_CELLS, 1)
+    return classes
+
+
+def _entries(value: Value) -> list[Value]:
+    if not isinstance(value.content, list):
+        raise InputError("ip must be a list of lists of points")
+    return value.content
+
+
+def _labels(cells: int, classes: list[list[int]], moves: list[Images]) -> tuple[int, ...]:
+    """Each point's label: its own number, or that of its twin in the first piece of its class.
+
+    A piece's further points, one for each twist, run up to the next point that `ip` lists. That
+    reading is used only where the moves bear it out, by keeping those points together.
+    """
+    labels = list(range(1, cells + 1))
+    firsts = sorted(point for points in classes for point in points)
+    spans = {
+        first: end - first for first, end in zip(firsts, [*firsts[1:], cells + 1], strict=False)
+    }
+    for points in filter(None, classes):
+        twists = min(spans[first] for first in points)
+        if twists > 1 and not all(_is_piece(first, twists, moves) for first in points):
+            twists = 1
+        for first in points:
+            labels[first - 1 : first - 1 + twists] = range(min(points), min(points) + twists)
+    return tuple(labels)
+
+
+def _is_piece(first: int, twists: int, moves: list[Images]) -> bool:
+    for images in moves:
+        after = [images.get(point, point) for point in range(first, first + twists)]
+        if max(after) - min(after) != twists - 1:
+            return False
+    return True

@@ -1,0 +1,223 @@
+"""The part of GAP that writes down permutations: assignments, lists, products and `Group`.
+
+A permutation is kept as GAP means it, in push form: a dict from each point that moves to its image.
+Anything else in the language is refused, so no file can make us run a loop.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shortlex._formats.slots import check_cells
+from shortlex._formats.source import FileError, at, whole_number
+from shortlex._model.errors import InputError, quoted, suggestion
+from shortlex._model.limits import MAX_CELLS, check_limit
+
+Images = dict[int, int]
+
+_COMMENT = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|#[^\n]*+|^gap>|^>', re.MULTILINE)
+_TOKEN = re.compile(
+    r"(?P<cycles>(?:\(\s*+(?:\d++(?:\s*+,\s*+\d++)++\s*+)?\)\s*+)++)"
+    r'|\w+|:=|\.\.|"(?:[^"\\\n]++|\\.)*+"?|\S'
+)
+_QUERIES = ("Size", "Order", "Print", "Display")  # statements that define nothing
+_MAX_STEPS = 40_000_000  # points handled in one file
+_MAX_DEPTH = 50
+
+
+class Value(NamedTuple):
+    """What an expression stands for, and the variable that it came from, if it is just that."""
+
+    content: int | Images | list[Value]
+    line: int
+    name: str | None = None
+
+
+class Program(NamedTuple):
+    """The variables in order of assignment, and the generators of each `Group`."""
+
+    variables: dict[str, Value]
+    groups: list[Value]
+
+
+class _Token(NamedTuple):
+    text: str
+    line: int
+    is_cycles: bool = False
+
+
+def parse(text: str) -> Program:
+    """What the text defines."""
+    parser = _Parser(text)
+    while parser.token.text:
+        with at(parser.token.line):
+            parser.statement()
+    return parser.program
+
+
+def _tokens(text: str) -> Iterator[_Token]:
+    """The tokens, then empty ones for ever. A run of cycles is one token."""
+    text = _COMMENT.sub(lambda found: found[1] or "", text)
+    # GAP breaks long output with a backslash, even inside a number.
+    text = re.sub(r"\\\n(\w*)", "\\1\n", text)
+    line, last = 1, 0
+    for found in _TOKEN.finditer(text):
+        line += text.count("\n", last, found.start())
+        last = found.start()
+        yield _Token(found[0], line, found["cycles"] is not None)
+    while True:
+        yield _Token("", line)
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self._tokens = _tokens(text)
+        self._steps = 0
+        self.token = next(self._tokens)
+        self.program = Program({}, [])
+
+    def statement(self) -> None:
+        if self.token.text in _QUERIES:
+            while self.token.text not in (";", ""):
+                self._next()
+        elif self.token.text == "Group":
+            self._product(0)
+        elif self.token.text != ";":
+            name = self._next()
+            if not re.fullmatch(r"\w*[^\W\d]\w*", name.text[:1000]) or not self._take(":="):
+                raise _unread(name, "an assignment such as a := (1,2,3);")
+            if name.text in self.program.variables:
+                raise InputError(f"{quoted(name.text)} is given twice")
+            self.program.variables[name.text] = Value(self._product(0).content, name.line)
+        if self.token.text:
+            self._expect(";")
+
+    def _next(self) -> _Token:
+        token, self.token = self.token, next(self._tokens)
+        self._spend(10)
+        return token
+
+    def _take(self, text: str) -> bool:
+        return self.token.text == text and bool(self._next())
+
+    def _expect(self, text: str) -> None:
+        if not self._take(text):
+            raise _unread(self.token, repr(text))
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        check_limit(self._steps, _MAX_STEPS, "steps to multiply out this file")
+
+    def _product(self, depth: int) -> Value:
+        if depth > _MAX_DEPTH:
+            raise InputError("the brackets are nested too deeply")
+        value = self._power(depth)
+        while self.token.text in ("*", "/"):
+            divide = self._next().text == "/"
+            first, second = _images(value), _images(self._power(depth))
+            self._spend(len(first) + len(second))
+            value = Value(_times(first, _raised(second, -1) if divide else second), value.line)
+        return value
+
+    def _power(self, depth: int) -> Value:
+        value = self._atom(depth)
+        if not self._take("^"):
+            return value
+        base, exponent = _images(value), self._atom(depth)
+        self._spend(3 * len(base))
+        if isinstance(exponent.content, int):
+            return Value(_raised(base, exponent.content), value.line)
+        by = _images(exponent)
+        return Value({by.get(p, p): by.get(q, q) for p, q in base.items()}, value.line)
+
+    def _atom(self, depth: int) -> Value:
+        token = self._next()
+        text, line, is_cycles = token
+        with at(line):
+            if is_cycles:
+                return Value(_cycles(text), line)
+            if text == "-":
+                return Value(-whole_number(self._next().text), line)
+            if text.isdecimal():
+                return Value(whole_number(text), line)
+        if text == "(":
+            inner = self._product(depth + 1)
+            if isinstance(inner.content, int) and self.token.text != ")":
+                raise _unread(token, "a cycle such as (1,2,3)")
+            self._expect(")")
+            return inner
+        if text == "[":
+            return Value(self._list("]", depth), line)
+        if text == "Group":
+            return self._group(line, depth)
+        if text in self.program.variables:
+            return Value(self.program.variables[text].content, line, text)
+        if text[:1].isalpha() and not self.token.text.startswith("("):
+            hint = suggestion(text, list(self.program.variables)[:2000])
+            raise FileError(line, f"{quoted(text)} is not defined above{hint}")
+        raise _unread(token, "cycles, a name, a list or Group(...)")
+
+    def _group(self, line: int, depth: int) -> Value:
+        self._expect("(")
+        generators = self._list(")", depth)
+        if generators and isinstance(generators[0].content, list):
+            if any(other.content != {} for other in generators[1:]):
+                raise FileError(line, "Group takes generators, or one list of them")
+            generators = generators[0].content
+        self.program.groups.append(Value(generators, line))
+        return self.program.groups[-1]
+
+    def _list(self, closer: str, depth: int) -> list[Value]:
+        values: list[Value] = []
+        while not self._take(closer):
+            values.append(self._product(depth + 1))
+            if len(values) == 1 and self._take(".."):
+                values = self._range(values[0], self._product(depth + 1))
+            check_limit(len(values), MAX_CELLS, "entries in a list")
+            if self.token.text != closer and not self._take(","):
+                raise _unread(self.token, f"',' or {closer!r}")
+        return values
+
+    def _range(self, first: Value, last: Value) -> list[Value]:
+        if not isinstance(first.content, int) or not isinstance(last.content, int):
+            raise FileError(first.line, "a range runs between two numbers")
+        check_limit(last.content - first.content + 1, MAX_CELLS, "entries in a list")
+        self._spend(40 * abs(last.content - first.content))
+        return [Value(number, first.line) for number in range(first.content, last.content + 1)]
+
+
+def _unread(token: _Token, expected: str) -> FileError:
+    found = quoted(token.text) if token.text else "the end of the file"
+    return FileError(token.line, f"expected {expected}, found {found} (GAP code is not run)")
+
+
+def _images(value: Value) -> Images:
+    if not isinstance(value.content, dict):
+        raise FileError(value.line, "only permutations can be multiplied or raised to a power")
+    return value.content
+
+
+def _cycles(text: str) -> Images:
+    check_limit(text.count(","), MAX_CELLS, "points in a permutation")
+    cycles = [list(map(whole_number, re.findall(r"\d+", body))) for body in text.split(")")]
+    points = [point for cycle in cycles for point in cycle]
+    check_limit(max(points, default=0), MAX_CELLS, "cells")
+    check_cells(points, MAX_CELLS, 1)
+    return {cycle[at - 1]: point for cycle in cycles for at, point in enumerate(cycle)}
+
+
+def _times(first: Images, second: Images) -> Images:
+    return second | {point: second.get(image, image) for point, image in first.items()}
+
+
+def _raised(base: Images, exponent: int) -> Images:
+    images: Images = {}
+    for first in base:
+        if first not in images:
+            cycle = [first]
+            while base[cycle[-1]] != first:
+                cycle.append(base[cycle[-1]])
+            images |= {p: cycle[(at + exponent) % len(cycle)] for at, p in enumerate(cycle)}
+    return images

@@ -1,0 +1,65 @@
+"""JSON as a tree of `Node`s, in which no key is given twice and each key has a line."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from shortlex._formats.source import FileError, KeyPath, line_of
+from shortlex._formats.tree import Node, lines_from
+from shortlex._model.errors import InputError, quoted
+
+_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[\[\]{},]')
+
+
+class _RepeatedKeyError(Exception):
+    """Raised from inside the parser, which cannot say where it is."""
+
+
+@contextmanager
+def json_tree(text: str) -> Iterator[Node]:
+    """The parsed text. Errors at its nodes leave the block with a line number."""
+    try:
+        value = json.loads(text, object_pairs_hook=_object)
+    except json.JSONDecodeError as error:
+        raise FileError(error.lineno, f"not valid JSON: {error.msg.removesuffix(' at')}") from None
+    except _RepeatedKeyError:
+        raise _repeat_in(text) from None
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is nested too deeply, or holds too long a number") from None
+    with lines_from(text, _keys):
+        yield Node(value)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    entries = dict(pairs)
+    if len(entries) < len(pairs):
+        raise _RepeatedKeyError
+    return entries
+
+
+def _repeat_in(text: str) -> FileError:
+    seen = set()
+    for path, offset in _keys(text):
+        if path in seen:
+            return FileError(line_of(text, offset), f"{quoted(path[-1])} is given twice")
+        seen.add(path)
+    raise AssertionError("the parser met a repeated key")
+
+
+def _keys(text: str) -> Iterator[tuple[KeyPath, int]]:
+    """The path and offset of each key."""
+    path: list[str | int] = []
+    for token in _TOKEN.finditer(text):
+        if token[2]:
+            path[-1] = json.loads(token[1])
+            yield tuple(path), token.start()
+        elif token[0] in ("[", "{"):
+            path.append(0)
+        elif token[0] in ("]", "}"):
+            path.pop()
+        elif token[0] == "," and isinstance(path[-1], int):
+            path[-1] += 1

@@ -1,0 +1,92 @@
+"""The moves of a file as they are read: each given outright, or as a word in the others.
+
+A word may use a move that is defined further down, so words are multiplied out at the end, each
+after the moves that it needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from shortlex._formats.source import FileError, Place, at
+from shortlex._model import perm as perms
+from shortlex._model.errors import InputError, quoted
+from shortlex._model.limits import MAX_MOVES, MAX_WORD, check_limit
+from shortlex._model.moves import Action, Move, Slide, Turn
+from shortlex._model.words import Power, Vocabulary
+
+WordReader = Callable[[Vocabulary, str], list[Power]]
+
+_MAX_CELL_STEPS = 200_000_000  # moves times cells, over all the words of one file
+
+
+class _Entry(NamedTuple):
+    meaning: Action | str
+    played: bool
+    place: Place
+
+
+class MoveBook:
+    """Moves in the order of the file. `read_word` is the format's notation for words."""
+
+    def __init__(self, cells: int, read_word: WordReader = Vocabulary.read) -> None:
+        self._cells = cells
+        self._read_word = read_word
+        self._entries: dict[str, _Entry] = {}
+
+    def add(self, name: str, meaning: Action | str, place: Place, played: bool = True) -> None:
+        """One more move, as an action or a word."""
+        with at(place):
+            if name.split() != [name] or not name.isprintable():
+                raise InputError(f"move name {quoted(name)} must be printable, without spaces")
+            if name in self._entries:
+                raise InputError(f"two moves are named {quoted(name)}")
+            check_limit(len(self._entries) + 1, MAX_MOVES, "moves")
+        self._entries[name] = _Entry(meaning, played, place)
+
+    def close(self) -> tuple[tuple[Move, ...], tuple[Move, ...]]:
+        """The moves that are played, and the rest."""
+        actions = {
+            name: Slide(()) if isinstance(meaning, str) else meaning  # a stand-in, of no set order
+            for name, (meaning, _, _) in self._entries.items()
+        }
+        words = self._words(Vocabulary(map(Move._make, actions.items())))
+        needs = {name: sorted({move.name for move, _ in word}) for name, word in words.items()}
+        try:
+            for name in TopologicalSorter(needs).static_order():
+                if name in words:
+                    actions[name] = self._product(words[name], actions)
+        except CycleError as error:
+            names = error.args[1][::-1]
+            circle = " needs ".join(map(quoted, names[:8])) + (" ..." if names[8:] else "")
+            place = self._entries[names[0]].place
+            raise FileError(place, f"moves are defined in a circle: {circle}") from None
+        moves = [(Move(name, actions[name]), entry.played) for name, entry in self._entries.items()]
+        return tuple(m for m, played in moves if played), tuple(m for m, p in moves if not p)
+
+    def _words(self, vocabulary: Vocabulary) -> dict[str, list[Power]]:
+        words = {}
+        length = powers = 0
+        for name, (meaning, _, place) in self._entries.items():
+            if isinstance(meaning, str):
+                with at(place):
+                    words[name] = word = self._read_word(vocabulary, meaning)
+                    length += len(word)
+                    powers += len({(move.name, by) for move, by in word if by != 1})
+                    most = min(MAX_WORD, _MAX_CELL_STEPS // self._cells)
+                    check_limit(length, most, "moves in the words of this file")
+                    check_limit(powers, most // 20, "different powers in the words of this file")
+        return words
+
+    def _product(self, word: list[Power], actions: dict[str, Action]) -> Turn:
+        product = perms.identity(self._cells)
+        powers: dict[tuple[str, int], Action] = {}
+        for (name, _), exponent in word:
+            if (name, exponent) not in powers:
+                powers[name, exponent] = actions[name].power(exponent)
+            factor = powers[name, exponent]
+            assert isinstance(factor, Turn)  # readers take no words for sliding puzzles
+            product = perms.apply(product, factor.perm)
+        return Turn(product)

@@ -1,0 +1,73 @@
+"""Files of positions: twsearch's and ksolve's scrambles, and KPuzzle's patterns."""
+
+from __future__ import annotations
+
+import re
+
+from shortlex._formats import kpuzzle, tws_scrambles
+from shortlex._formats.json_tree import json_tree
+from shortlex._formats.placing import Placed, labels_for, position
+from shortlex._formats.placing import Position as Position
+from shortlex._formats.slots import shapes_of
+from shortlex._formats.source import at, naming, read_text
+from shortlex._model.errors import InputError
+from shortlex._model.pieces import Pieces
+from shortlex._model.puzzle import Puzzle
+
+# Matched against bytes, so that no encoding need be known yet.
+_SCRAMBLES = re.compile(rf"(?:\s++|#[^\r\n]*+)*+(?:{'|'.join(tws_scrambles.KEYWORDS)})\s".encode())
+_PATTERN = re.compile(rb'\s*+\{\s*+"[^"]*+"\s*+:\s*+\{\s*+"(?:pieces|orientation|orientationMod)"')
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf\xfe\xff"
+
+
+def looks_like_positions(head: bytes) -> bool:
+    """Whether a file that starts with these bytes is a scramble or pattern file."""
+    return bool(_SCRAMBLES.match(_ascii(head)) or _PATTERN.match(_ascii(head)))
+
+
+def _ascii(head: bytes) -> bytes:
+    """Bytes in which ASCII reads as itself, even if they were UTF-16."""
+    return head.replace(b"\0", b"").lstrip(_BYTE_ORDER_MARK)
+
+
+def read_positions(puzzle: Puzzle, path: str, data: bytes | None = None) -> list[Position] | None:
+    """The positions in the file (or in `data`, if it is read already); None for another kind."""
+    if data is not None and not looks_like_positions(data):
+        return None
+    with naming(path):
+        text = read_text(path, data)
+        head = text.encode("ascii", "replace")
+        if _SCRAMBLES.match(head):
+            return tws_scrambles.read(puzzle, text)
+        return [_pattern(puzzle.pieces, text, path)] if _PATTERN.match(head) else None
+
+
+def _pattern(pieces: Pieces, text: str, name: str) -> Position:
+    given = {}
+    with json_tree(text) as root:
+        orbits = kpuzzle.read_pattern(root, shapes_of(pieces))
+        for number, one in enumerate(pieces.sets):
+            if one.name in orbits:
+                with at(orbits[one.name].node.path):
+                    given[one.name] = _placed(pieces, number, orbits[one.name])
+    return position(pieces, name, given)
+
+
+def _placed(pieces: Pieces, number: int, orbit: kpuzzle.Orbit) -> Placed:
+    """A pattern may ignore the twist of a piece where the puzzle does not; it goes with it."""
+    labels = labels_for(pieces.sets[number], orbit.labels, 0)
+    moduli = dict(zip(labels, orbit.moduli, strict=True))
+    own = pieces.moduli[number]
+    for label, modulus in zip(labels, orbit.moduli, strict=True):
+        assert label is not None
+        if modulus != moduli[label]:
+            raise InputError("identical pieces disagree on orientationMod")
+        if modulus > 1 and modulus % own[label]:
+            raise InputError(f"orientationMod {modulus} must be set in the puzzle's own pattern")
+    wild = {label for label in own if moduli[label] == 1}
+    board = list(zip(labels, orbit.twists, strict=True))
+    target, pattern = (
+        [(label, None if label in wild else twist) for label, twist in slots]
+        for slots in (pieces.solved_slots(number), board)
+    )
+    return Placed(board, target, pattern)

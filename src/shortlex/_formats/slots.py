@@ -1,0 +1,108 @@
+"""Moves as files give them, set by set and piece by piece, to and from moves of cells."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from shortlex._model.errors import InputError, quoted, suggestion
+from shortlex._model.limits import MAX_CELLS, check_limit
+from shortlex._model.moves import Turn
+from shortlex._model.perm import identity, with_twists
+from shortlex._model.pieces import Pieces
+
+_CELLS = identity(
+    MAX_CELLS
+)  # all moves share these integer objects, which saves most of the memory
+
+
+class Shape(NamedTuple):
+    """The size of a set."""
+
+    slots: int
+    twists: int
+
+
+class SlotMove(NamedTuple):
+    """Slot i takes the piece from slot `sources[i]` and turns it by `added[i]`."""
+
+    sources: Sequence[int]
+    added: Sequence[int]
+
+    def is_idle(self) -> bool:
+        """Whether it leaves the set alone."""
+        return not any(self.added) and tuple(self.sources) == identity(len(self.sources))
+
+
+def add_shape(shapes: dict[str, Shape], name: str, slots: int, twists: int) -> None:
+    """Declare one more set, within the limit on cells."""
+    if name in shapes:
+        raise InputError(f"two sets are named {quoted(name)}")
+    if not name.isprintable():
+        raise InputError(f"set name {quoted(name)} holds a character that cannot be typed")
+    if slots < 1 or twists < 1:
+        raise InputError("a set needs at least one piece, and at least 1 for its twists")
+    shapes[name] = Shape(slots, twists)
+    check_limit(sum(slots * twists for slots, twists in shapes.values()), MAX_CELLS, "cells")
+
+
+def shapes_of(pieces: Pieces) -> dict[str, Shape]:
+    """The sets of a puzzle, by name."""
+    return {one.name: Shape(len(one.labels), one.twists) for one in pieces.sets}
+
+
+def find_set(name: str, names: Collection[str]) -> str:
+    """The set that a file means. Tools disagree on capitals, so these count only if they must."""
+    if name in names:
+        return name
+    alike = [known for known in names if known.lower() == name.lower()]
+    if len(alike) == 1:
+        return alike[0]
+    if list(names) == [""]:
+        raise InputError(f"the puzzle has no set {quoted(name)}: its board is one row of labels")
+    listing = ", ".join(map(quoted, list(names)[:8]))
+    hint = suggestion(name, names) or f"; the sets are {listing}"
+    raise InputError(f"the puzzle has no set {quoted(name)}{hint}")
+
+
+def check_cells(numbers: Sequence[int], slots: int, first: int) -> None:
+    """Refuse numbers, counted from `first`, that repeat or are not among so many slots."""
+    last = first + slots - 1
+    for extreme in (min(numbers, default=first), max(numbers, default=first)):
+        if not first <= extreme <= last:
+            raise InputError(f"{extreme} is outside {first} to {last}")
+    if len(set(numbers)) < len(numbers):
+        twice = Counter(numbers).most_common(1)[0][0]
+        raise InputError(f"not a permutation: {twice} appears more than once")
+
+
+def check_twists(twists: Sequence[int], modulus: int) -> None:
+    """Refuse a twist that the set does not have."""
+    if max(twists, default=0) >= modulus:
+        raise InputError(f"twist {max(twists)} is outside 0 to {modulus - 1}")
+
+
+def to_turn(shapes: Mapping[str, Shape], parts: Mapping[str, SlotMove]) -> Turn:
+    """The move of cells. A set without a part stays as it is."""
+    perm: list[int] = []
+    for name, (slots, twists) in shapes.items():
+        first = len(perm)
+        if name in parts:
+            perm += [_CELLS[cell] for cell in with_twists(*parts[name], twists, first)]
+        else:
+            perm += _CELLS[first : first + slots * twists]
+    return Turn(tuple(perm))
+
+
+def from_turn(shapes: Mapping[str, Shape], turn: Turn) -> dict[str, SlotMove]:
+    """What a move does to each set that it touches."""
+    parts = {}
+    first = 0
+    for name, (slots, twists) in shapes.items():
+        pulled = [cell - first for cell in turn.perm[first : first + slots * twists : twists]]
+        part = SlotMove([cell // twists for cell in pulled], [cell % twists for cell in pulled])
+        if not part.is_idle():
+            parts[name] = part
+        first += slots * twists
+    return parts

@@ -1,0 +1,84 @@
+"""The formats, one line each, and which of them a file is in."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from shortlex._formats import (
+    cayleypy,
+    gap,
+    kpuzzle,
+    toml_reader,
+    toml_writer,
+    tws_reader,
+    tws_writer,
+)
+from shortlex._formats.json_tree import json_tree
+from shortlex._formats.source import naming, read_text
+from shortlex._model.errors import InputError
+from shortlex._model.metric import moves_in_play
+from shortlex._model.puzzle import Definition, Puzzle
+
+
+class Format(NamedTuple):
+    """A kind of puzzle file."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    opening: str  # a pattern for its first line that is not a comment
+    read: Callable[[str, str], Definition]  # from the text, and a name to use if it gives none
+    write: Callable[[Definition], tuple[str, list[str]]] | None = None  # the text, and notes
+
+
+_JSON_READERS = {"orbits": kpuzzle.read, "generators": cayleypy.read}  # by a key that marks each
+
+
+def _read_json(text: str, name: str) -> Definition:
+    with json_tree(text) as root:
+        for key, read in _JSON_READERS.items():
+            if key in root.table():
+                return read(root, name)
+        if any(isinstance(value, dict) and "pieces" in value for value in root.value.values()):
+            raise InputError("this is a KPuzzle pattern, not a puzzle: use it as a start or target")
+        raise InputError("expected the key 'orbits' (KPuzzle) or 'generators' (CayleyPy)")
+
+
+FORMATS = (
+    Format("json", (".json",), r"\{", _read_json),
+    Format("gap", (".gap", ".g"), r"(gap>\s*)?(\w+\s*:=|Group\s*\()", gap.read),
+    Format("toml", (".toml",), r"""\[|[\w."'-]+\s*=""", toml_reader.read, toml_writer.write),
+    Format("tws", (".tws", ".def"), r"(Name|Set|Scramble\w*)\s", tws_reader.read, tws_writer.write),
+)
+
+
+def format_by_suffix(path: str) -> Format | None:
+    """The format that a file's name announces."""
+    suffix = os.path.splitext(path)[1].lower()
+    return next((each for each in FORMATS if suffix in each.suffixes), None)
+
+
+def read_definition(path: str, data: bytes | None = None) -> Definition:
+    """The puzzle in the file (or in `data`, if it is read already)."""
+    with naming(path):
+        text = read_text(path, data)
+        opening = re.search(r"^[^\S\n]*+([^\s#].{0,200})", text, re.MULTILINE)
+        if opening is None:
+            raise InputError("the file is empty")
+        by_content = (each for each in FORMATS if re.match(each.opening, opening[1]))
+        chosen = format_by_suffix(path) or next(by_content, None)
+        if chosen is None:
+            suffixes = ", ".join(suffix for each in FORMATS for suffix in each.suffixes)
+            raise InputError(f"not a puzzle file of a known kind ({suffixes})")
+        return chosen.read(text, os.path.splitext(os.path.basename(path))[0])
+
+
+def as_played(puzzle: Puzzle) -> Definition:
+    """The puzzle's definition, with its metric as the default and only its picked moves played."""
+    definition = puzzle.definition
+    moves = moves_in_play(definition.moves, definition.extras, "listed", puzzle.picked)
+    names = {move.name for move in moves}
+    rest = tuple(move for move in definition.moves + definition.extras if move.name not in names)
+    return definition._replace(moves=moves, extras=rest, metric=puzzle.metric)

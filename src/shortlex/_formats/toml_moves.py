@@ -1,0 +1,138 @@
+"""How our own files write one move: as cycles, as the board it makes, or as the blank's steps.
+
+Cells count from 1. In cycles and boards alike, `3+1` is the piece from cell 3, turned by 1.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from shortlex._formats.slots import Shape, SlotMove, check_cells, check_twists
+from shortlex._formats.source import whole_number
+from shortlex._model import perm as perms
+from shortlex._model.board_text import fold
+from shortlex._model.errors import InputError, counted, quoted, suggestion
+from shortlex._model.layout import Rows
+from shortlex._model.limits import MAX_CELLS, check_limit
+from shortlex._model.moves import Slide
+
+_DIRECTIONS = {"down": (1, 0), "left": (0, -1), "right": (0, 1), "up": (-1, 0)}
+_CYCLE = re.compile(r"\(([^()]*+)\)")
+
+
+def tokens(text: str) -> list[str]:
+    """The items in a text, which spaces or commas part."""
+    items = text.replace(",", " ").split(maxsplit=4 * MAX_CELLS)
+    check_limit(len(items), 4 * MAX_CELLS, "or more items")
+    return items
+
+
+def read_slot_move(text: str, shape: Shape) -> SlotMove:
+    """A move of one set, from cycles or from the board that it makes of `1 2 ... n`."""
+    text = re.sub(r"(?<!\s)\s*+\+\s*+", "+", fold(text))
+    if "(" in text or ")" in text:
+        return _from_cycles(text, shape)
+    items = tokens(text)
+    if len(items) == 1 and items[0].isdecimal() and 1 < shape.slots < 10:
+        items = list(items[0])
+    if items and not items[0][0].isdecimal():
+        raise InputError(
+            f'{quoted(text)} is neither cycles, as in "(1 2 3)", nor a board, as in "3 1 2"; '
+            'a word in other moves starts with "="'
+        )
+    if len(items) != shape.slots:
+        raise InputError(f"the board has {counted(len(items), 'cell')}, expected {shape.slots}")
+    return SlotMove(*_turned_cells(items, shape))
+
+
+def _from_cycles(text: str, shape: Shape) -> SlotMove:
+    if stray := _CYCLE.sub(" ", text).replace(",", " ").strip():
+        raise InputError(f'{quoted(stray)} is not a cycle: write each as in "(1 2 3)"')
+    check_limit(text.count("("), MAX_CELLS, "cycles")
+    cycles = [tokens(body) for body in _CYCLE.findall(text)]
+    for cycle in cycles:
+        if len(cycle) == 1 and len(cycle[0]) > 1 and "+" not in cycle[0]:
+            raise InputError(f"{quoted(f'({cycle[0]})')} moves nothing: part its cells with spaces")
+    cells, turns = _turned_cells([item for cycle in cycles for item in cycle], shape)
+    rest = iter(cells)
+    sources = perms.from_cycles(shape.slots, [[next(rest) for _ in cycle] for cycle in cycles])
+    turn_of = dict(zip(cells, turns, strict=True))
+    return SlotMove(sources, [turn_of.get(source, 0) for source in sources])
+
+
+def _turned_cells(items: Sequence[str], shape: Shape) -> tuple[list[int], list[int]]:
+    """The cells, from 0, and the twists in items such as `3` and `3+1`."""
+    parts = [item.partition("+") for item in items]
+    cells = [whole_number(cell) for cell, _, _ in parts]
+    turns = [whole_number(turn) if plus else 0 for _, plus, turn in parts]
+    check_cells(cells, shape.slots, 1)
+    if shape.twists == 1 and any(turns):
+        raise InputError("these pieces do not twist: give their set a number of `twists`")
+    check_twists(turns, shape.twists)
+    return [cell - 1 for cell in cells], turns
+
+
+def slot_move_text(move: SlotMove) -> str:
+    """The move as cycles."""
+    turn_of = dict(zip(move.sources, move.added, strict=True))
+    in_place = [(cell,) for cell, at in enumerate(move.sources) if cell == at and turn_of[cell]]
+    cycles = [
+        " ".join(
+            f"{cell + 1}+{turn_of[cell]}" if turn_of[cell] else str(cell + 1) for cell in cycle
+        )
+        for cycle in sorted(perms.cycles(move.sources) + in_place)
+    ]
+    return "(" + ")(".join(cycles) + ")"
+
+
+def read_slide(text: str, cells: int, rows: Rows) -> Slide:
+    """A move of the blank, from a direction in the layout or from tracks such as `1>2>3 4>5>6`."""
+    text = fold(text).strip().lower()
+    if text in _DIRECTIONS:
+        steps = _grid_steps(rows, *_DIRECTIONS[text])
+    else:
+        tracks = [track.split(">") for track in tokens(re.sub(r"(?<!\s)\s*+>\s*+", ">", text))]
+        if any(len(track) < 2 for track in tracks):
+            raise InputError(
+                "with a blank, a move is the way that it goes: down, left, right, up, "
+                f'or tracks as in "1>2>3 4>5>6"{suggestion(text, _DIRECTIONS)}'
+            )
+        check_limit(text.count(">"), cells, "steps")
+        steps = [step for track in tracks for step in pairwise(map(whole_number, track))]
+    for ends in zip(*steps, strict=True):
+        check_cells(ends, cells, 1)
+    if any(before == after for before, after in steps):
+        raise InputError("the blank cannot step from a cell to the same cell")
+    goes_to = {before - 1: after - 1 for before, after in steps}
+    return Slide.towards([goes_to.get(cell) for cell in range(cells)])
+
+
+def _grid_steps(rows: Rows, down: int, right: int) -> list[tuple[int, int]]:
+    if not rows:
+        raise InputError("a direction needs a `layout`")
+    grid = {
+        (y, x): cell + 1
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+        if cell is not None
+    }
+    beside = ((cell, grid.get((y + down, x + right))) for (y, x), cell in grid.items())
+    return [(cell, other) for cell, other in beside if other]
+
+
+def slide_text(slide: Slide) -> str:
+    """The move as tracks."""
+    goes_to = {cell: path[0] for cell, path in enumerate(slide.paths) if path}
+    if any(len(path) > 1 for path in slide.paths):
+        raise InputError("a file cannot hold a move that takes the blank several cells at once")
+    entered = set(goes_to.values())
+    tracks = []
+    for first in sorted(goes_to, key=entered.__contains__):  # rings last: they have no start
+        track = [first]
+        while track[-1] in goes_to:
+            track.append(goes_to.pop(track[-1]))
+        if len(track) > 1:
+            tracks.append(">".join(str(cell + 1) for cell in track))
+    return " ".join(tracks)

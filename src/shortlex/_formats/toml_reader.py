@@ -1,0 +1,224 @@
+"""Our own puzzle file, as docs/puzzle-files.md describes it.
+
+A file that opens today must open, and mean the same, for ever. So whatever is not understood is
+refused rather than passed over, and anything new needs a higher `format`.
+"""
+
+from __future__ import annotations
+
+import re
+
+from shortlex._formats.move_book import MoveBook
+from shortlex._formats.slots import Shape, SlotMove, add_shape, find_set, to_turn
+from shortlex._formats.source import at, whole_number
+from shortlex._formats.toml_moves import read_slide, read_slot_move, tokens
+from shortlex._formats.toml_tree import toml_tree
+from shortlex._formats.tree import Node
+from shortlex._model.errors import InputError, quoted
+from shortlex._model.layout import Layout, Rows, Tile
+from shortlex._model.limits import MAX_CELLS
+from shortlex._model.metric import METRICS
+from shortlex._model.moves import Action
+from shortlex._model.pieces import Label, Pieces, PieceSet
+from shortlex._model.puzzle import Definition
+
+FORMAT = 1
+_KEYS = ("format", "name", "metric", "solved", "sets", "blank", "layout", "tiles", "extras")
+
+
+def read(text: str, name: str) -> Definition:
+    """The puzzle in the text; `name` serves if it gives none."""
+    with toml_tree(text) as root:
+        _check_format(root)
+        top = root.fields(["moves"], _KEYS)
+        shapes: dict[str, Shape] = {}
+        sets = _sets(root, top, shapes)
+        blank = _blank(top["blank"], sets) if "blank" in top else None
+        cells = sum(slots * twists for slots, twists in shapes.values())
+        layout = _layout(top, cells)
+        book = MoveBook(cells)
+        for table in ("moves", "extras"):
+            for key, node in top[table].table().items() if table in top else ():
+                with at(node.path):
+                    meaning = _move(key, node, shapes, None if blank is None else layout.rows)
+                book.add(key, meaning, node.path, played=table == "moves")
+        moves, extras = book.close()
+        if not moves:
+            raise top["moves"].error("a puzzle needs at least one move")
+        name = top["name"].text() if "name" in top else name
+        metric = _metric(top["metric"]) if "metric" in top else "listed"
+        return Definition(name, sets, moves, metric, extras, blank, layout)
+
+
+def _check_format(root: Node) -> None:
+    """Checked first, since a newer file is likely to have keys that we do not know."""
+    node = root.table().get("format")
+    if node is not None and node.number(least=1) > FORMAT:
+        raise node.error(
+            f"the file is in format {node.value}, and this shortlex reads up to format {FORMAT}: "
+            "upgrade shortlex"
+        )
+
+
+def _metric(node: Node) -> str:
+    if node.text() not in METRICS:
+        raise node.error(f"{quoted(node.value)} is not one of {', '.join(METRICS)}")
+    return node.text()
+
+
+def _sets(root: Node, top: dict[str, Node], shapes: dict[str, Shape]) -> tuple[PieceSet, ...]:
+    if "solved" in top and "sets" in top:
+        raise top["solved"].error("with `sets`, each set has its own `solved`")
+    if "solved" in top:
+        return (_set("", {"solved": top["solved"]}, shapes),)
+    if "sets" not in top or not top["sets"].table():
+        raise root.error("the key 'solved' is missing (it goes above the first [table])")
+    return tuple(
+        _set(name, node.fields(["solved"], ["twists", "moduli"]), shapes)
+        for name, node in top["sets"].table().items()
+    )
+
+
+def _set(name: str, fields: dict[str, Node], shapes: dict[str, Shape]) -> PieceSet:
+    twists = fields["twists"].number(least=1) if "twists" in fields else 1
+    with at(fields["solved"].path):
+        pieces = _solved(fields["solved"], twists)
+        add_shape(shapes, name, len(pieces), twists)
+        labels = tuple(label for label, _ in pieces)
+        turns = tuple(twist or 0 for _, twist in pieces)
+        moduli = tuple(1 if twist is None else twists for _, twist in pieces)
+        one = PieceSet(name, labels, twists, turns, moduli)
+        Pieces([one])
+    if "moduli" in fields:
+        with at(fields["moduli"].path):
+            if min(moduli) < twists:
+                raise InputError("with `moduli`, write a modulus of 1 in place of `+?`")
+            one = one._replace(moduli=tuple(fields["moduli"].numbers(len(labels))))
+            Pieces([one])
+    return one
+
+
+def _solved(node: Node, twists: int) -> list[tuple[Label, int | None]]:
+    """Each slot's label and twist; None is a twist that never counts."""
+    if isinstance(node.value, list):
+        return [_listed_piece(entry, twists) for entry in node.entries(MAX_CELLS, "labels")]
+    if not isinstance(node.value, str):
+        raise InputError('expected labels in quotes, as in "1 2 3", or a list of labels')
+    if mark := re.search("[/;\uff0c\uff1b\u3001]", node.value):
+        raise InputError(
+            f"{mark[0]!r} does not part labels here: give them in the order of the cells, with "
+            "spaces between, and the rows as `layout`; a list takes labels of any text"
+        )
+    items = tokens(node.text())
+    if len(items) == 1 and "+" not in items[0]:
+        items = list(items[0][: MAX_CELLS + 1])
+    return [_typed_piece(item, twists) for item in items]
+
+
+def _listed_piece(node: Node, twists: int) -> tuple[Label, int | None]:
+    if twists == 1 or not isinstance(node.value, list) or len(node.value) != 2:
+        if twists > 1 and isinstance(node.value, str) and re.search(r".\+(\d+|\?)$", node.value):
+            raise node.error("in a list, a twisted piece is a pair: [label, twist]")
+        return node.label(), 0
+    label, twist = node.entries(2, "values")
+    return label.label(), None if twist.value == "?" else twist.number()
+
+
+def _typed_piece(item: str, twists: int) -> tuple[Label, int | None]:
+    text, plus, twist = item.partition("+") if twists > 1 else (item, "", "")
+    if text in ("", "?"):
+        raise InputError(f"{quoted(item)} is no label: give pieces that do not matter one label")
+    label = int(text) if re.fullmatch("0|-?[1-9][0-9]{0,17}", text) else text
+    return label, None if twist == "?" else whole_number(twist) if plus else 0
+
+
+def _blank(node: Node, sets: tuple[PieceSet, ...]) -> Label:
+    spellings = {str(label): label for label in sets[0].labels}
+    blank = spellings.get(str(node.label()), node.label())
+    with at(node.path):
+        Pieces(sets, blank)
+    return blank
+
+
+def _move(name: str, node: Node, shapes: dict[str, Shape], rows: Rows | None) -> Action | str:
+    """A move's action, or the word that defines it. A sliding puzzle gives its `rows`."""
+    try:
+        return _meaning(node, shapes, rows)
+    except InputError:
+        if name in _KEYS:
+            raise node.error(f"if this is no move, it goes above [{node.path[0]}]") from None
+        raise
+
+
+def _meaning(node: Node, shapes: dict[str, Shape], rows: Rows | None) -> Action | str:
+    first = next(iter(shapes))
+    if rows is not None:
+        return read_slide(node.text(), shapes[first].slots, rows)
+    if isinstance(node.value, str) and node.value.lstrip().startswith("="):
+        return node.text().lstrip()[1:]
+    if not isinstance(node.value, dict):
+        if len(shapes) > 1:
+            raise InputError(f'name the sets that it moves, as in {{ {first} = "(1 2)" }}')
+        return to_turn(shapes, {first: _slot_move(node, shapes[first])})
+    parts = {}
+    for key, part in node.table().items():
+        with at(part.path):
+            name = find_set(key, shapes)
+            if name in parts:
+                raise InputError(f"set {quoted(name)} is given twice")
+            parts[name] = _slot_move(part, shapes[name])
+    return to_turn(shapes, parts)
+
+
+def _slot_move(node: Node, shape: Shape) -> SlotMove:
+    if isinstance(node.value, list):
+        return read_slot_move(" ".join(map(str, node.numbers(shape.slots))), shape)
+    return read_slot_move(node.text(), shape)
+
+
+def _layout(top: dict[str, Node], cells: int) -> Layout:
+    rows = _rows(top["layout"], cells) if "layout" in top else ()
+    tiles = top["tiles"].entries(2 * MAX_CELLS, "tiles") if "tiles" in top else []
+    return Layout(rows, tuple(_tile(node, cells) for node in tiles))
+
+
+def _rows(node: Node, cells: int) -> Rows:
+    rows = []
+    seen: set[int | None] = set()
+    for row in node.entries(MAX_CELLS, "rows"):
+        rows.append(tuple(_cell(entry, cells) for entry in row.entries(MAX_CELLS, "cells")))
+        for cell in rows[-1]:
+            if cell is not None and cell in seen:
+                raise row.error(f"cell {cell + 1} appears more than once")
+            seen.add(cell)
+    if rows and not seen - {None}:
+        raise node.error("the layout shows no cell")
+    if len(rows) * max(map(len, rows), default=0) > 16 * MAX_CELLS:
+        raise node.error(f"the grid is too large: the limit is {16 * MAX_CELLS:,} places")
+    return tuple(rows)
+
+
+def _cell(node: Node, cells: int) -> int | None:
+    if node.number() > cells:
+        raise node.error(f"{node.value} is outside 1 to {cells} (0 stands for no cell)")
+    return node.number() - 1 if node.value else None
+
+
+def _tile(node: Node, cells: int) -> Tile:
+    fields = node.fields(["cell", "points"], ["fill", "face"])
+    points = tuple(map(_point, fields["points"].entries(256, "points")))
+    if len(set(points)) < 3:
+        raise fields["points"].error("a tile needs at least three different points")
+    fill, face = (fields[key].text() if key in fields else "" for key in ("fill", "face"))
+    if not re.fullmatch("(#[0-9a-fA-F]{6})?", fill):
+        raise fields["fill"].error('expected a colour, as in "#ff8800"')
+    if len(face) > 1 or not face.isprintable():
+        raise fields["face"].error("expected one letter")
+    return Tile(_cell(fields["cell"], cells), points, fill, face)
+
+
+def _point(node: Node) -> tuple[float, float]:
+    pair = node.value if isinstance(node.value, list) else []
+    if len(pair) != 2 or not all(type(part) in (int, float) and abs(part) <= 1e6 for part in pair):
+        raise node.error("expected a point [x, y], within a million of the origin")
+    return float(pair[0]), float(pair[1])

@@ -1,0 +1,118 @@
+"""Typed access to parsed JSON or TOML. Every value knows its path, so every error has a place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from shortlex._formats.source import FileError, KeyPath, line_of
+from shortlex._model.errors import quoted, suggestion
+from shortlex._model.pieces import Label
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Node(NamedTuple):
+    """A value and the keys that lead to it."""
+
+    value: Any
+    path: KeyPath = ()
+
+    def error(self, cause: str) -> FileError:
+        """An error at this value."""
+        return FileError(self.path, cause)
+
+    def table(self) -> dict[str, Node]:
+        """The entries of a table, in the order written."""
+        if not isinstance(self.value, dict):
+            raise self.error("expected a table of names and values")
+        return {key: Node(value, (*self.path, key)) for key, value in self.value.items()}
+
+    def fields(self, required: Collection[str], optional: Collection[str] = ()) -> dict[str, Node]:
+        """The entries of a table that may hold only these keys."""
+        entries = self.table()
+        known = [*required, *optional]
+        for key, node in entries.items():
+            if key not in known:
+                hint = suggestion(key, known) or f"; the keys here are {', '.join(known)}"
+                raise node.error(f"unknown key{hint}")
+        for key in required:
+            if key not in entries:
+                raise self.error(f"the key {key!r} is missing")
+        return entries
+
+    def entries(self, most: int, what: str) -> list[Node]:
+        """The entries of a list of at most `most` of `what`."""
+        if not isinstance(self.value, list):
+            raise self.error(f"expected a list of {what}")
+        if len(self.value) > most:
+            raise self.error(f"{len(self.value):,} {what}: the limit is {most:,}")
+        return [Node(value, (*self.path, place)) for place, value in enumerate(self.value)]
+
+    def text(self) -> str:
+        """A string."""
+        if not isinstance(self.value, str):
+            raise self.error("expected text in quotes")
+        if _SURROGATE.search(self.value):
+            raise self.error("the text holds half of a surrogate pair")
+        return self.value
+
+    def number(self, least: int = 0) -> int:
+        """A whole number."""
+        if type(self.value) is not int or self.value < least:
+            raise self.error(f"expected a whole number, {least} or more")
+        if self.value >= 2**63:
+            raise self.error("the number is too large")
+        return self.value
+
+    def numbers(self, length: int) -> list[int]:
+        """A list of exactly `length` numbers, none negative."""
+        if not isinstance(self.value, list):
+            raise self.error("expected a list of whole numbers")
+        if len(self.value) != length:
+            raise self.error(f"the list has length {len(self.value):,}, expected {length:,}")
+        for place, value in enumerate(self.value):
+            if type(value) is not int or not 0 <= value < 2**63:
+                raise Node(value, (*self.path, place)).error("expected a whole number, 0 or more")
+        return self.value
+
+    def label(self) -> Label:
+        """Text or a whole number."""
+        if isinstance(self.value, str):
+            return self.text()
+        if type(self.value) is not int or not -(2**63) <= self.value < 2**63:
+            raise self.error("a label is a whole number or text in quotes")
+        return self.value
+
+
+@contextmanager
+def lines_from(text: str, keys: Callable[[str], Iterable[tuple[KeyPath, int]]]) -> Iterator[None]:
+    """Turn the key path of an error inside into a line. `keys` gives each path and its offset."""
+    try:
+        yield
+    except FileError as error:
+        if isinstance(error.place, int):
+            raise
+        path = error.place
+        _, offset = max(keys(text), key=lambda key: _shared(key[0], path), default=((), 0))
+        cause = f"{_dotted(path)}: {error}" if path else str(error)
+        raise FileError(line_of(text, offset), cause) from None
+
+
+def _shared(one: KeyPath, other: KeyPath) -> int:
+    """The length of the start that two paths have in common."""
+    differ = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
+    return next(differ, min(len(one), len(other)))
+
+
+def _dotted(path: KeyPath) -> str:
+    """`moves.U.corners`, `layout, entry 2`."""
+    parts = [
+        f", entry {key + 1}"
+        if isinstance(key, int)
+        else "." + (key if re.fullmatch(r"[\w$-]{1,60}", key) else quoted(key))
+        for key in path
+    ]
+    return "".join(parts).lstrip("., ")

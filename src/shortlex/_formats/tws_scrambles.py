@@ -1,0 +1,160 @@
+"""Scramble files for twsearch and ksolve.
+
+A `?` means two things. Where the goal has one too, it is twsearch's: an unnumbered piece, or a
+twist that never counts. Elsewhere it is ksolve's: this slot need not be solved, and a number after
+the mark says what stands there now.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from string import ascii_lowercase, ascii_uppercase, digits
+
+from shortlex._formats import tws_text
+from shortlex._formats.placing import Placed, Position, labels_for, position
+from shortlex._formats.slots import check_twists, shapes_of
+from shortlex._formats.source import at, whole_number
+from shortlex._formats.tws_text import UNNUMBERED, Entry, Line
+from shortlex._model.errors import InputError, quoted, suggestion
+from shortlex._model.pieces import Label, Piece, Pieces, label_order
+from shortlex._model.puzzle import Puzzle
+
+_STATES = {"Scramble": 1, "ScrambleState": 0, "StartState": 0}  # the first label
+_METRICS = {"QTM": "quarter", "HTM": "half"}
+_REFUSED = {
+    "MaxDepth": "take it out and use --max-length",
+    "Slack": "shortlex lists only the shortest words",
+    "MoveLimits": "shortlex cannot cap the uses of a move",
+    "RandomScramble": "`shortlex random` draws boards",
+}
+KEYWORDS = (*_STATES, "ScrambleAlg", "CPOS", *_METRICS, *_REFUSED)
+_BASE_62 = digits + ascii_uppercase + ascii_lowercase
+
+
+def read(puzzle: Puzzle, text: str) -> list[Position]:
+    """The positions, in order."""
+    positions = []
+    lines = tws_text.lines_of(text)
+    for line in lines:
+        keyword, name = line.tokens[0], " ".join(line.tokens[1:])
+        with at(line.number):
+            if keyword in _STATES:
+                positions.append(_state(puzzle.pieces, name, line, lines))
+            elif keyword == "ScrambleAlg":
+                positions.append(_scrambled(puzzle, name, line, lines))
+            elif keyword == "CPOS":
+                positions.append(_compact(puzzle.pieces, line.argument("a position")))
+            else:
+                _check_setting(puzzle, line)
+    return positions
+
+
+def _check_setting(puzzle: Puzzle, line: Line) -> None:
+    """Let a ksolve setting pass only if it changes nothing."""
+    keyword = line.tokens[0]
+    if keyword in _METRICS:
+        if puzzle.metric != _METRICS[keyword]:
+            raise InputError(f"{keyword} asks for another metric: use --metric {_METRICS[keyword]}")
+    elif keyword not in _REFUSED:
+        raise InputError(f"unknown keyword {quoted(keyword)}{suggestion(keyword, KEYWORDS)}")
+    elif line.tokens != ["Slack", "0"]:
+        raise InputError(f"{keyword} is not supported: {_REFUSED[keyword]}")
+
+
+def _scrambled(puzzle: Puzzle, name: str, opening: Line, lines: Iterator[Line]) -> Position:
+    board = puzzle.pieces.solved
+    for line in tws_text.body(opening, lines):
+        text = " ".join(line.tokens)
+        with at(line.number):
+            tws_text.read_word(puzzle.vocabulary, text)  # stricter than a typed word
+            board = puzzle.scrambled(text, board)
+    return Position(name, board, None, board)
+
+
+def _compact(pieces: Pieces, code: str) -> Position:
+    """Each slot as its label's rank times the twists, plus its twist, in base 62."""
+    widths = [1 if len(one.labels) * one.twists <= 62 else 2 for one in pieces.sets]
+    length = sum(len(one.labels) * width for one, width in zip(pieces.sets, widths, strict=True))
+    if len(code) != length or not set(code) <= set(_BASE_62):
+        raise InputError(f"CPOS takes {length} letters and digits for this puzzle")
+    values = map(_BASE_62.index, code)
+    given = {}
+    for number, (one, width) in enumerate(zip(pieces.sets, widths, strict=True)):
+        ranked = dict(enumerate(sorted(set(one.labels), key=label_order)))
+        slots: list[Piece] = []
+        for _ in one.labels:
+            value = next(values) if width == 1 else 62 * next(values) + next(values)
+            slots.append((ranked.get(value // one.twists), value % one.twists))
+        if Counter(label for label, _ in slots) != Counter(one.labels):
+            raise InputError(f"CPOS has other pieces than the goal in set {quoted(one.name)}")
+        given[one.name] = Placed(slots, pieces.solved_slots(number), slots)
+    return position(pieces, code, given)
+
+
+def _state(pieces: Pieces, name: str, opening: Line, lines: Iterator[Line]) -> Position:
+    block = tws_text.read_block(opening, lines, shapes_of(pieces))
+    given = {}
+    for number, one in enumerate(pieces.sets):
+        if one.name in block:
+            given[one.name] = _placed(pieces, number, block[one.name], _STATES[opening.tokens[0]])
+        else:  # twsearch leaves it in order but untwisted, whatever the goal's twists
+            slots = [(label, 0) for label in one.labels]
+            given[one.name] = Placed(slots, pieces.solved_slots(number), slots)
+    return position(pieces, name, given)
+
+
+def _numbers(line: Line) -> list[int | None]:
+    """The number in each `3` or `?3`, and None for `?`."""
+    return [None if t == "?" else whole_number(t.removeprefix("?")) for t in line.tokens]
+
+
+def _placed(pieces: Pieces, number: int, entry: Entry, first: int) -> Placed:
+    one, moduli = pieces.sets[number], pieces.moduli[number]
+    with at(entry.labels.number):
+        known = labels_for(one, _numbers(entry.labels), first)
+        free = [token[0] == "?" and UNNUMBERED not in moduli for token in entry.labels.tokens]
+        needed = {label for label, loose in zip(one.labels, free, strict=True) if not loose}
+        labels = _filled(known, one.labels, needed)
+    with at(entry.twists.number):
+        turns = _numbers(entry.twists)
+        check_twists([turn or 0 for turn in turns], one.twists)
+        board: list[Piece] = []
+        target: list[Piece] = []
+        pattern: list[Piece] = []
+        for slot, (home, home_turn) in enumerate(pieces.solved_slots(number)):
+            label, turn = labels[slot], turns[slot] or 0
+            loose = entry.twists.tokens[slot][0] == "?" and moduli[label] > 1
+            any_turn = loose or (free[slot] and moduli[home] == 1)
+            board.append((label, turn))
+            target.append((None if free[slot] else home, None if any_turn else home_turn))
+            pattern.append((None if free[slot] else label, None if any_turn else turn))
+        unknown = {label for label, turn in zip(labels, turns, strict=True) if turn is None}
+        _check_unknown_twists({label for label in unknown if moduli[label] > 1}, one.labels, target)
+    return Placed(board, target, pattern)
+
+
+def _check_unknown_twists(
+    unknown: set[Label], solved: Sequence[Label], target: Sequence[Piece]
+) -> None:
+    """Refuse a twist that is not given if its piece could end in a slot where twists count."""
+    counted = {label for label, turn in target if turn is not None}
+    unplaced = {home for home, (label, _) in zip(solved, target, strict=True) if label is None}
+    if unknown & counted or (None in counted and unknown & unplaced):
+        raise InputError(
+            "a piece whose twist is '?' may end where twists count: "
+            "give its twist after the mark, as in ?0"
+        )
+
+
+def _filled(
+    row: Sequence[Label | None], solved: Sequence[Label], needed: set[Label]
+) -> list[Label]:
+    """The row with its gaps filled, so long as it cannot matter which piece goes in which."""
+    missing = Counter(solved) - Counter(label for label in row if label is not None)
+    if len(missing) > 1 and not needed.isdisjoint(missing):
+        raise InputError(
+            "a piece hidden by '?' must be solved: give its number after the mark, as in ?2"
+        )
+    spare = missing.elements()
+    return [next(spare) if label is None else label for label in row]

@@ -1,0 +1,140 @@
+"""A puzzle as a definition for twsearch, with a note for each way in which that changes it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from shortlex._formats.slots import Shape, from_turn, shapes_of
+from shortlex._formats.tws_text import UNNAMED_SET, UNNUMBERED, is_rotation
+from shortlex._model.errors import InputError, quoted
+from shortlex._model.limits import MAX_MOVES_IN_PLAY
+from shortlex._model.metric import moves_in_play
+from shortlex._model.moves import Move, Turn, power_name
+from shortlex._model.pieces import Pieces, PieceSet, label_order
+from shortlex._model.puzzle import Definition
+
+# What twsearch can hold.
+_MAX_NUMBER = 255
+_MAX_TWISTS = 127
+_MAX_ORDER = 999_999
+_MAX_SEARCHED = 63
+_WORD = re.compile(r"(?!#)[!-+\--~]+")  # printable ASCII, without commas
+
+
+def write(definition: Definition) -> tuple[str, list[str]]:
+    """The file's text, and the ways in which it means something else."""
+    _check(definition)
+    notes = list(_move_notes(definition))
+    sets = [one._replace(name=one.name or UNNAMED_SET) for one in definition.sets]
+    shapes = shapes_of(Pieces(sets))
+    lines = [f"Name {re.sub(r'[^A-Za-z0-9_.:+-]+', '_', definition.name) or 'Unnamed'}", ""]
+    lines += [f"Set {name} {slots} {twists}" for name, (slots, twists) in shapes.items()]
+    lines += _goal(sets, notes)
+    blocks = [*definition.moves, *(move for move in definition.extras if is_rotation(move.name))]
+    for move in blocks:
+        lines += _block(move, shapes)
+    lost = []
+    for move in definition.extras:
+        if not is_rotation(move.name):
+            power = _as_power(move, blocks) if _WORD.fullmatch(move.name) else None
+            lines += [f"MoveAlias {move.name} {power}"] if power else []
+            lost += [] if power else [move.name]
+    if lost:
+        notes.append(f"left out, as twsearch would play them: {_listing(lost)}")
+    return "\n".join(lines) + "\n", notes
+
+
+def _check(definition: Definition) -> None:
+    if definition.blank is not None:
+        raise InputError("a .tws file cannot hold sliding tiles, whose moves depend on the blank")
+    for one in definition.sets:
+        name = one.name or UNNAMED_SET
+        if not _WORD.fullmatch(name) or name == "End" or name[0] in "0123456789?-":
+            raise InputError(f"a .tws file cannot name a set {quoted(name)}")
+        if len(one.labels) > _MAX_NUMBER or one.twists > _MAX_TWISTS:
+            raise InputError(
+                f"a set in a .tws file has at most {_MAX_NUMBER} pieces and {_MAX_TWISTS} twists"
+            )
+        if set(one.moduli) - {1, one.twists}:
+            raise InputError(
+                f"a .tws file cannot count only part of a twist, as set {quoted(name)} does"
+            )
+    for name, action in definition.moves:
+        if not _WORD.fullmatch(name):
+            raise InputError(f"a .tws file cannot name a move {quoted(name)}")
+        if (action.order() or 0) > _MAX_ORDER:
+            raise InputError(f"twsearch cannot take move {quoted(name)}: its order is too high")
+    if all(is_rotation(move.name) for move in definition.moves):
+        raise InputError("twsearch would take every move for a rotation, by its name: rename them")
+
+
+def _move_notes(definition: Definition) -> Iterator[str]:
+    moves = definition.moves
+    played = {move.action for move in moves_in_play(moves, (), definition.metric, None)}
+    one_way = [name for name, action in moves if action.power(-1) not in played]
+    if one_way:
+        yield (
+            f"twsearch has no forward-only moves: it will also undo {_listing(one_way)} in one "
+            "move, so its answers may be shorter"
+        )
+    elif any(
+        action.power(exponent) not in played
+        for _, action in moves
+        for exponent in range(2, action.order() or 0)
+    ):
+        yield "a .tws file holds no metric: give twsearch -q, and shortlex --metric quarter"
+    if rotations := [name for name, _ in moves if is_rotation(name)]:
+        yield f"twsearch will not play {_listing(rotations)}: such a name marks a rotation"
+    if len(moves) - len(rotations) > _MAX_SEARCHED:
+        yield f"twsearch searches with at most {_MAX_SEARCHED} moves: pick some with its --moves"
+
+
+def _goal(sets: Sequence[PieceSet], notes: list[str]) -> list[str]:
+    """The goal, in the style that lets the most sets keep their labels."""
+    first = 0 if any(0 in one.labels for one in sets) else 1
+    lines = ["", "Solved" if first else "StartState"]
+    for one in sets:
+        labels = sorted(set(one.labels) - {UNNUMBERED}, key=label_order)
+        numbers = {label: str(label) for label in labels}
+        if not all(label in range(first, first + _MAX_NUMBER) for label in labels):
+            numbers = {label: str(number) for number, label in enumerate(labels, first)}
+            notes.append(
+                f"the labels {_listing(labels)} become numbers from {first}, in that order"
+            )
+        lines += [one.name, _row(numbers.get(label, "?") for label in one.labels)]
+        if one.twists > 1:
+            turns = one.solved_twists or (0,) * len(one.labels)
+            moduli = one.moduli or (one.twists,) * len(one.labels)
+            lines.append(_row("?" if m == 1 else t for t, m in zip(turns, moduli, strict=True)))
+    return [*lines, "End"]
+
+
+def _block(move: Move, shapes: dict[str, Shape]) -> list[str]:
+    assert isinstance(move.action, Turn)
+    lines = ["", f"Move {move.name}"]
+    for name, (sources, added) in from_turn(shapes, move.action).items():
+        lines += [name, _row(source + 1 for source in sources)]
+        if any(added):
+            lines.append(_row(turn for _, turn in sorted(zip(sources, added, strict=True))))
+    return [*lines, "End"]
+
+
+def _as_power(alias: Move, moves: Sequence[Move]) -> str | None:
+    """The name of a power of one of the moves that does the same, which an alias can point to."""
+    wanted = alias.action.order() or 1
+    for name, action in moves:
+        order = action.order() or 1
+        if wanted > 1 and order % wanted == 0 and order <= MAX_MOVES_IN_PLAY:
+            for exponent in range(order // wanted, order, order // wanted):
+                if action.power(exponent) == alias.action:
+                    return power_name(name, exponent, order)
+    return None
+
+
+def _row(values: Iterable[object]) -> str:
+    return " ".join(map(str, values))
+
+
+def _listing(names: Sequence[object]) -> str:
+    return ", ".join(map(quoted, names[:8])) + (", ..." if names[8:] else "")
