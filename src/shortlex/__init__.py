@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from shortlex._model.errors import NoAnswerError as NoAnswerError
     from shortlex._model.errors import ShortlexError as ShortlexError
     from shortlex._model.puzzle import Puzzle as Puzzle
+    from shortlex._solver.many import Answers as Answers
     from shortlex._solver.results import Answer as Answer
     from shortlex._solver.results import Census as Census
     from shortlex._solver.solver import Solver as Solver
@@ -32,6 +33,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Answer": "_solver.results",
+    "Answers": "_solver.many",
     "Census": "_solver.results",
     "InputError": "_model.errors",
     "LimitError": "_model.errors",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from functools import cache
 
 from shortlex._model.errors import InputError, quoted
@@ -50,6 +51,13 @@ def in_use() -> int:
     import psutil
 
     return int(psutil.Process().memory_info().rss)
+
+
+def compiler_bytes() -> int:
+    """What running a kernel will still add to the resident size."""
+    if "numba.cpython.charseq" in sys.modules:  # Numba imports it along with the first kernel
+        return 0
+    return COMPILER_BYTES // 3 if "numba" in sys.modules else COMPILER_BYTES
 
 
 def cap(chosen: int | None) -> int:

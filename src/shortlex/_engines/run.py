@@ -78,11 +78,16 @@ class Run:
         """How many more bytes the process may take now."""
         return max(0, ram.cap(self.memory) - ram.in_use())
 
-    def need(self, size: int, what: str, hint: str = "") -> None:
-        """Refuse `what` if `size` more bytes do not fit."""
-        if size > self.room():
+    def fits(self, size: int, compiled: bool = False) -> bool:
+        """Whether `size` more bytes fit; with `compiled`, beside the code that is yet to load."""
+        return size + compiled * ram.compiler_bytes() <= self.room()
+
+    def need(self, size: int, what: str, hint: str = "", compiled: bool = False) -> None:
+        """Refuse `what` unless it fits."""
+        if not self.fits(size, compiled):
+            whole = size + compiled * ram.compiler_bytes() + ram.in_use()
             raise self.stop(
-                f"{what} needs {ram.size_text(size + ram.in_use())} of memory, "
+                f"{what} needs {ram.size_text(whole)} of memory, "
                 f"and the limit is {ram.size_text(ram.cap(self.memory))}{hint}"
             )
 

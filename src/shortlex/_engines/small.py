@@ -66,3 +66,16 @@ class SmallTable:
         if layer:
             self.frontier, self.counts = layer, [*self.counts, len(layer)]
         self.complete = not layer
+
+    def meet(self, target: bytes) -> str | None:
+        """The word to a target up to twice as far as the table reaches, from `0 1 ... n-1`.
+
+        The rest of a word is itself an entry, by relabelling. Boards are tried in shortlex order,
+        so the first one with its rest in the table begins the answer.
+        """
+        words, names = self.words, IDENTITY[: len(target)]
+        for board, word in words.items():
+            rest = words.get(target.translate(bytes.maketrans(board, names)))
+            if rest is not None:
+                return word + rest
+        return None

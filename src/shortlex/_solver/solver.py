@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from operator import index
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
 from shortlex._engines.memory import parse_size
 from shortlex._engines.run import Progress, Run
-from shortlex._engines.small import IDENTITY, SmallTable, relabelled
 from shortlex._model.boards import public_board
-from shortlex._model.errors import NoAnswerError, none_within
+from shortlex._model.errors import InputError, quoted
+from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
-from shortlex._model.question import pose
+from shortlex._solver.planner import Planner
 from shortlex._solver.results import Answer, Census
+
+if TYPE_CHECKING:
+    from shortlex._solver.many import Answers
 
 
 class Solver:
-    """Answers questions about one puzzle, and keeps its tables between them."""
+    """Answers questions about one puzzle, and keeps its tables between them.
+
+    `threads` defaults to the usable cores, and `memory` (bytes, or text such as "4G") to three
+    quarters of what is available. Neither changes an answer. A solver serves one thread at a time.
+
+    A board is text, a sequence of labels or a dict of sets; left out, it is the solved board.
+    `max_length` bounds the word, and `timeout` the seconds.
+    """
 
     def __init__(
         self,
@@ -26,13 +38,13 @@ class Solver:
         memory: int | str | None = None,
         progress: Callable[[Progress], None] | None = None,
     ) -> None:
+        if not isinstance(puzzle, Puzzle):
+            raise InputError(f"{quoted(puzzle)} is not a Puzzle; shortlex.load gives one by name")
         self.puzzle = puzzle
-        self._limits = threads, None if memory is None else parse_size(memory)
+        self._threads = _whole_number(threads, "threads", least=1)
+        self._memory = None if memory is None else parse_size(memory)
         self._progress = progress
-        self._tables: dict[Any, SmallTable] = {}
-
-    def _run(self, timeout: float | None = None) -> Run:
-        return Run(*self._limits, timeout, self._progress)
+        self._planner = Planner(puzzle)
 
     def solve(
         self,
@@ -42,31 +54,96 @@ class Solver:
         max_length: int | None = None,
         timeout: float | None = None,
     ) -> Answer:
-        """The shortlex word from `start` to `target`; each defaults to the solved board."""
-        begin, end = self.puzzle.read(start), self.puzzle.read(target, target=True)
-        question = pose(self.puzzle.pieces, begin, end)
-        root, blank, goal = bytes(question.start), question.blank, None
-        if question.distinct:
-            goal = relabelled(root, bytes(question.target or ()))
-            root = IDENTITY[: len(root)]
-            blank = None if blank is None else question.mode(question.start)
-        table = self._tables.setdefault((root, blank), SmallTable(self.puzzle, root, blank))
-        while True:
-            found = goal if goal else next(filter(question.is_met, table.words), None)
-            if found in table.words:
-                word = tuple(map(ord, table.words[found]))
-                if max_length is not None and len(word) > max_length:
-                    raise none_within(max_length)
-                return Answer(self.puzzle, begin, end, word)
-            if table.complete:
-                raise NoAnswerError("unreachable")
-            table.grow()
+        """The shortest word from `start` to `target`, and the first in move order among those."""
+        boards = self._read(start, target)
+        limits = run_of(self, timeout), _whole_number(max_length, "max_length")
+        return Answer(self.puzzle, *boards, self._planner.word(*boards, *limits))
 
-    def census(self, *, max_length: int | None = None, farthest: int = 20) -> Census:
-        """The number of boards at each distance from the solved board."""
-        pieces = self.puzzle.pieces
-        table = SmallTable(self.puzzle, pieces.solved, pieces.blank)
-        while not table.complete and (max_length is None or len(table.counts) <= max_length):
-            table.grow()
-        least = [public_board(pieces, board) for board in sorted(table.frontier)[:farthest]]
-        return Census(tuple(table.counts), table.complete, tuple(least))
+    def solve_all(
+        self,
+        target: Any = None,
+        *,
+        start: Any = None,
+        max_length: int | None = None,
+        timeout: float | None = None,
+    ) -> Iterator[Answer]:
+        """Every shortest word, in order, as it is found."""
+        boards = self._read(start, target)
+        limits = run_of(self, timeout), _whole_number(max_length, "max_length")
+        return (Answer(self.puzzle, *boards, w) for w in self._planner.words(*boards, *limits))
+
+    def count(
+        self,
+        target: Any = None,
+        *,
+        start: Any = None,
+        max_length: int | None = None,
+        timeout: float | None = None,
+    ) -> int:
+        """How many shortest words there are."""
+        limits = run_of(self, timeout), _whole_number(max_length, "max_length")
+        return self._planner.count(*self._read(start, target), *limits)
+
+    def solve_many(
+        self,
+        targets: Any = None,
+        *,
+        starts: Any = None,
+        max_length: int | None = None,
+        timeout: float | None = None,
+    ) -> Answers:
+        """The answer to each row of lists or NumPy arrays; None for a row that has no word."""
+        from shortlex._solver.many import solve_many
+
+        longest = _whole_number(max_length, "max_length")
+        return solve_many(self._planner, starts, targets, lambda: run_of(self, timeout), longest)
+
+    def census(
+        self,
+        *,
+        max_length: int | None = None,
+        farthest: int = 20,
+        timeout: float | None = None,
+        work_dir: str | PathLike[str] | None = None,
+        client: Any = None,
+    ) -> Census:
+        """The number of boards at each distance from the solved board, and the farthest boards.
+
+        With `work_dir` the boards are kept on disk there, and the same call resumes. With a Dask
+        `client` as well, its workers share the work.
+        """
+        run = run_of(self, timeout)
+        limits = _whole_number(max_length, "max_length"), _whole_number(farthest, "farthest") or 0
+        if work_dir is not None:
+            from shortlex._engines.shards.census import sharded_census
+
+            layers = sharded_census(self.puzzle, run, work_dir, client, *limits)
+        elif client is not None:
+            raise InputError("a cluster needs a work folder that its workers share")
+        else:
+            from shortlex._solver.census import take_census
+
+            layers = take_census(self._planner, run, *limits)
+        boards = tuple(public_board(self.puzzle.pieces, board) for board in layers.farthest)
+        return Census(tuple(layers.counts), layers.complete, boards)
+
+    def _read(self, start: Any, target: Any) -> tuple[Board, Board]:
+        return self.puzzle.read(start), self.puzzle.read(target, target=True)
+
+
+def planner_of(solver: Solver) -> Planner:
+    """The solver's engines, for the layers above that work in colours."""
+    return solver._planner
+
+
+def run_of(solver: Solver, timeout: float | None = None) -> Run:
+    """The limits for one piece of the solver's work, with the clock started."""
+    if timeout is not None and not (isinstance(timeout, int | float) and timeout >= 0):
+        raise InputError(f"timeout must be a number of seconds, not {quoted(timeout)}")
+    return Run(solver._threads, solver._memory, timeout, solver._progress)
+
+
+def _whole_number(value: int | None, name: str, least: int = 0) -> int | None:
+    if value is not None and not (hasattr(value, "__index__") and value >= least):
+        raise InputError(f"{name} must be a whole number from {least} up, not {quoted(value)}")
+    return None if value is None else index(value)
