@@ -1,0 +1,164 @@
+"""Naming the cause of the failures, but only one that explains them all and contradicts no pass.
+
+The explanations are tried from the most specific to the most general. Where the evidence cannot
+tell several mistakes apart, all of them are named.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from shortlex._check.exam import Exam
+from shortlex._check.marking import Verdict
+from shortlex._check.mistakes import Mistake, mistakes
+from shortlex._check.trial import Attempt
+
+MOST_PREDICTIONS = 30
+
+# A mistaken question gives false replies and, by luck, some true ones. It explains nothing else.
+_FALSE = {Verdict.INVALID_WORD, Verdict.OVER_LIMIT, Verdict.WORD_MISSED}
+_NOT_BEST = {Verdict.NOT_SHORTEST, Verdict.NOT_FIRST}
+
+MEANINGS = {
+    Verdict.WHITE_SPACE: "right but for white space",
+    Verdict.EMPTY_LINE_MISSING: "the empty line is missing when no move is needed",
+    Verdict.EXTRA_OUTPUT: "the right answer, but with other text printed too",
+    Verdict.WRONG_LENGTH: "the word is right, but the length or label before it is not",
+    Verdict.NOT_FIRST: "shortest, but not the first in the order of the moves",
+    Verdict.NOT_SHORTEST: "valid, but not shortest",
+    Verdict.OVER_LIMIT: "valid, but longer than the limit",
+    Verdict.WORD_MISSED: "it says that there is no word, but there is one",
+    Verdict.INVALID_WORD: "not a valid word from the start to the target",
+    Verdict.NO_OUTPUT: "no answer is printed",
+    Verdict.CRASH: "crashed",
+    Verdict.TIME_LIMIT: "stopped at the time limit",
+    Verdict.OUTPUT_LIMIT: "stopped for printing too much",
+    Verdict.MEMORY_LIMIT: "stopped at the memory limit",
+}
+_ADVICE = {
+    Verdict.WHITE_SPACE: "Some judges forgive that, and others do not",
+    Verdict.EXTRA_OUTPUT: "Prompts and debugging belong on standard error",
+    Verdict.NOT_FIRST: "Search forward from the start, try the moves in order, "
+    "and keep the first word that reaches each board",
+    Verdict.NOT_SHORTEST: "A breadth-first search takes the oldest board from its queue",
+    Verdict.INVALID_WORD: "Compare each of your moves with `shortlex apply`",
+}
+
+
+class Diagnosis(NamedTuple):
+    """`name` is for `--json`."""
+
+    name: str
+    text: str
+
+
+def diagnose(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
+    """The causes that each explain every failure; none if there is no failure or no such cause."""
+    if not any(attempt.failed for attempt in evidence):
+        return []
+    return next(filter(None, (explain(exam, evidence) for explain in _EXPLANATIONS)), [])
+
+
+def _wrong_channel(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
+    if exam.judge.files is None or not all(a.execution and a.execution.stray for a in evidence):
+        return []
+    text = (
+        f"the answer goes to the wrong place: check a program that writes {exam.judge.files[1]} "
+        "with --files, and one that prints its answer without"
+    )
+    return [Diagnosis("wrong-channel", text)]
+
+
+def _first_case_only(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
+    def stops_after_one(attempt: Attempt) -> bool:
+        marks = attempt.marks
+        return bool(marks) and not marks[0].failed and not any(mark.actual for mark in marks[1:])
+
+    unanswered = any(m.verdict == Verdict.NO_OUTPUT for a in evidence for m in a.marks)
+    if not (unanswered and all(map(stops_after_one, evidence))):
+        return []
+    return [Diagnosis("first-case-only", "only the first case is read: an input holds many")]
+
+
+def _known_mistake(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
+    """A pass where no move is needed contradicts nothing: programs often treat that case apart."""
+    marks = [
+        mark
+        for attempt in evidence
+        for mark in attempt.marks
+        if mark.failed or mark.case.start != mark.case.target
+    ]
+    wrong = [mark for mark in marks if mark.failed]
+    verdicts = _verdicts(evidence)
+    if not verdicts & _FALSE or verdicts - _FALSE - _NOT_BEST:
+        return []
+    marks.sort(key=lambda mark: (mark.reply is None or mark.reply.word is None, not mark.failed))
+
+    def fits(mistake: Mistake) -> bool:
+        return all(m.reply is not None and mistake.fits(m.case, m.reply) for m in marks)
+
+    def predicts(mistake: Mistake) -> bool:
+        return all(mistake.predicts(m.case) == m.reply for m in wrong[:MOST_PREDICTIONS])
+
+    fitting = list(filter(fits, mistakes(exam)))
+    if len(fitting) > 1:
+        fitting = list(filter(predicts, fitting)) or fitting
+    return list(dict.fromkeys(Diagnosis(mistake.name, mistake.text) for mistake in fitting))
+
+
+def _stale_state(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
+    """No first case ever fails, and cases that failed in company pass alone."""
+    alone = {a.test.cases[0]: a for a in evidence if len(a.test.cases) == 1}
+    if any(a.failed for a in alone.values()) or any(
+        a.marks and a.marks[0].failed for a in evidence
+    ):
+        return []
+    verdicts = _verdicts(evidence)
+    if verdicts <= {Verdict.WHITE_SPACE, Verdict.WRONG_LENGTH}:  # separators, or case numbers
+        return []
+
+    def is_proof(attempt: Attempt) -> bool:
+        cases = attempt.test.cases
+        if attempt.mishap is None:
+            return any(mark.failed and mark.case in alone for mark in attempt.marks)
+        if len(cases) != 2 or not all(case in alone for case in cases):
+            return False
+        apart = sum(alone[case].seconds for case in cases)
+        return attempt.mishap != Verdict.TIME_LIMIT or attempt.seconds > 4 * apart
+
+    if not any(map(is_proof, evidence)):
+        return []
+    text = (
+        "state is left over from an earlier case: cases that fail after another pass alone. "
+        "Clear the queue, the visited boards and the word for each case"
+    )
+    return [Diagnosis("stale-state", text)]
+
+
+def _shared_verdict(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
+    """Every failure is of one kind. A search that is not shortest is not first either."""
+    verdicts = _verdicts(evidence)
+    if Verdict.NOT_SHORTEST in verdicts:
+        verdicts.discard(Verdict.NOT_FIRST)
+    if not any(attempt.output for attempt in evidence) and Verdict.NO_OUTPUT in verdicts:
+        verdicts.discard(Verdict.EMPTY_LINE_MISSING)
+    if len(verdicts) != 1 or any(attempt.mishap for attempt in evidence):
+        return []
+    (verdict,) = verdicts
+    text = ". ".join(filter(None, (MEANINGS[verdict], _ADVICE.get(verdict))))
+    return [Diagnosis(verdict.value, text)]
+
+
+def _verdicts(evidence: Sequence[Attempt]) -> set[Verdict]:
+    marked = {mark.verdict for attempt in evidence for mark in attempt.marks if mark.failed}
+    return marked | {attempt.mishap for attempt in evidence if attempt.mishap}
+
+
+_EXPLANATIONS: tuple[Callable[[Exam, Sequence[Attempt]], list[Diagnosis]], ...] = (
+    _wrong_channel,
+    _first_case_only,
+    _known_mistake,
+    _stale_state,
+    _shared_verdict,
+)

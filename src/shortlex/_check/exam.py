@@ -1,0 +1,82 @@
+"""An exam: one judge's format on one puzzle, and the right answer to any case."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from shortlex._judges.definitions import Case, Judge, check_puzzle
+from shortlex._model import perm as perms
+from shortlex._model.errors import NoAnswerError
+from shortlex._model.moves import Move, Word
+from shortlex._model.pieces import Board
+from shortlex._model.puzzle import Puzzle
+from shortlex._solver.solver import Solver, planner_of, run_of
+
+
+class Exam:
+    """Remembers its answers, since marking and diagnosis ask for the same ones again."""
+
+    def __init__(self, judge: Judge, solver: Solver) -> None:
+        check_puzzle(solver.puzzle)
+        self.judge = judge
+        self.solver = solver
+        self.puzzle = solver.puzzle
+        self._run = run_of(solver)
+        self._words: dict[tuple[Board, Board], Word | None] = {}
+
+    def shortest(self, case: Case) -> Word | None:
+        """The shortlex word, whatever the case's limit."""
+        ends = case.start, case.target
+        if ends not in self._words:
+            try:
+                self._words[ends] = planner_of(self.solver).word(*ends, self._run)
+            except NoAnswerError:
+                self._words[ends] = None
+        return self._words[ends]
+
+    def answer(self, case: Case) -> Word | None:
+        """The shortlex word, if there is one within the limit."""
+        word = self.shortest(case)
+        return word if word is not None and within_limit(case, word) else None
+
+    def end_of(self, start: Board, word: Word) -> Board | None:
+        """Where a word leads; None if one of its moves is illegal."""
+        board, mode = start, self.puzzle.pieces.mode(start)
+        for move in word:
+            step = self.puzzle.steps(mode)[move]
+            if step is None:
+                return None
+            board, mode = perms.apply(board, step.perm), step.mode
+        return board
+
+    def input(self, cases: Sequence[Case]) -> str:
+        """The judge's input for these cases."""
+        return self.judge.write_input(self.puzzle, cases)
+
+    def printed(self, number: int, case: Case, word: Word | None) -> str:
+        """A word, or the want of one, as the output for case `number` (from 1)."""
+        return self.judge.write_output(self.puzzle, number, case, word)
+
+    def outputs(self, cases: Sequence[Case]) -> list[str]:
+        """The right output, case by case."""
+        return [self.printed(n, case, self.answer(case)) for n, case in enumerate(cases, 1)]
+
+    def turned(self, moves: Collection[int]) -> Exam:
+        """The same exam, but each of these moves does what should undo it."""
+        played = tuple(
+            Move(name, action.power(-1) if number in moves else action)
+            for number, (name, action) in enumerate(self.puzzle.in_play)
+        )
+        definition = self.puzzle.definition._replace(moves=played, extras=())
+        return Exam(self.judge, Solver(Puzzle.of(definition, "listed")))
+
+    @cached_property
+    def backward(self) -> Exam:
+        """Every move turned round: its distances from the solved board are ours to it."""
+        return self.turned(range(len(self.puzzle.moves)))
+
+
+def within_limit(case: Case, word: Word) -> bool:
+    """Whether the case allows a word this long."""
+    return case.limit is None or len(word) <= case.limit

@@ -1,0 +1,173 @@
+"""Marking one output: cut it into a piece for each case, and give each piece a verdict.
+
+A piece is read leniently, so that a right word among wrong spaces is still seen to be right, and
+then compared with what the judge's own format makes of that word. So no format is parsed here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from shortlex._check.exam import Exam, within_limit
+from shortlex._judges.definitions import Case
+from shortlex._model.moves import Word
+
+Lines = list[str]
+
+
+class Verdict(StrEnum):
+    """The values are those of `--json`."""
+
+    CORRECT = "correct"
+    WHITE_SPACE = "white-space"
+    EMPTY_LINE_MISSING = "empty-line-missing"
+    EXTRA_OUTPUT = "extra-output"
+    WRONG_LENGTH = "wrong-length"
+    NOT_FIRST = "not-first"
+    NOT_SHORTEST = "not-shortest"
+    OVER_LIMIT = "over-limit"
+    WORD_MISSED = "word-missed"
+    INVALID_WORD = "invalid-word"
+    NO_OUTPUT = "no-output"
+    CRASH = "crash"
+    TIME_LIMIT = "time-limit"
+    OUTPUT_LIMIT = "output-limit"
+    MEMORY_LIMIT = "memory-limit"
+
+
+class Reply(NamedTuple):
+    """What a program claims: a word, or (None) that there is none."""
+
+    word: Word | None
+
+
+class Mark(NamedTuple):
+    """The verdict on one case."""
+
+    case: Case
+    verdict: Verdict
+    reply: Reply | None  # None: nothing that can be read as one
+    expected: str
+    actual: str
+
+    @property
+    def failed(self) -> bool:
+        """Whether a judge could reject it."""
+        return self.verdict != Verdict.CORRECT
+
+
+def mark_output(exam: Exam, cases: Sequence[Case], output: str) -> list[Mark]:
+    """A mark for each case. CRLF is as good as LF, and the last line needs no end."""
+    expected = exam.outputs(cases)
+    pieces = _pieces(list(map(_lines, expected)), _lines(output))
+    marks = [
+        _mark(exam, number, case, right, piece)
+        for number, (case, right, piece) in enumerate(zip(cases, expected, pieces, strict=True), 1)
+    ]
+    if _squeezed(output) != _squeezed("".join(expected)):
+        return marks
+    mild = (Verdict.CORRECT, Verdict.EMPTY_LINE_MISSING)  # the rest were cut in the wrong places
+    return [m if m.verdict in mild else m._replace(verdict=Verdict.WHITE_SPACE) for m in marks]
+
+
+def _lines(text: str) -> Lines:
+    return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _pieces(expected: list[Lines], lines: Lines) -> list[Lines]:
+    """The lines of each case, so that one line too few or too many spoils one case only."""
+    if len(lines) == sum(map(len, expected)):
+        rest = iter(lines)
+        return [list(islice(rest, len(piece))) for piece in expected]
+    chatty = _holds([line for piece in expected for line in piece], lines)
+    pieces, at = [], 0
+    for piece in expected:
+        begin = at
+        for wanted in piece:
+            if wanted.strip():
+                while at < len(lines) and (
+                    lines[at] != wanted if chatty else not lines[at].strip()
+                ):
+                    at += 1
+                at += 1
+            elif at < len(lines) and not lines[at].strip():
+                at += 1
+        pieces.append(lines[begin:at])
+    pieces[-1] += lines[at:]
+    return pieces
+
+
+def _holds(wanted: Lines, lines: Lines) -> bool:
+    """Whether the wanted lines that are not blank all occur, in order."""
+    rest = iter(lines)
+    return all(line in rest for line in wanted if line.strip())
+
+
+def _mark(exam: Exam, number: int, case: Case, expected: str, lines: Lines) -> Mark:
+    actual = "".join(line + "\n" for line in lines)
+    right = Reply(exam.answer(case))
+    if _squeezed(actual) == _squeezed(expected):
+        return Mark(case, _form_verdict(expected, actual), right, expected, actual)
+    if not actual.strip() and (not lines or exam.printed(number, case, ()).strip()):
+        return Mark(case, Verdict.NO_OUTPUT, None, expected, actual)
+    reply = _read(exam, number, case, actual)
+    verdict = _word_verdict(exam, case, reply)
+    if reply is not None and verdict == Verdict.CORRECT:
+        verdict = _form_verdict(exam.printed(number, case, reply.word), actual)
+    wanted = _lines(expected)
+    if verdict != Verdict.CORRECT and len(lines) > len(wanted) and _holds(wanted, lines):
+        verdict, reply = Verdict.EXTRA_OUTPUT, right
+    return Mark(case, verdict, reply, expected, actual)
+
+
+def _read(exam: Exam, number: int, case: Case, text: str) -> Reply | None:
+    """The word that follows the length and label, of which the empty word's output consists."""
+    if _squeezed(text) == _squeezed(exam.printed(number, case, None)):
+        return Reply(None)
+    numbers = {name: move for move, name in enumerate(exam.puzzle.moves)}
+    letters = all(len(name) == 1 for name in numbers)
+
+    def names(token: str) -> Iterator[str]:
+        yield from token if letters else [token]
+
+    def is_label(token: str) -> bool:
+        return token.isdigit() or not all(name in numbers for name in names(token))
+
+    tokens = text.split()
+    head = tokens[: len(exam.printed(number, case, ()).split())]
+    body = tokens[len(list(takewhile(is_label, head))) :]
+    try:
+        return Reply(tuple(numbers[name] for token in body for name in names(token)))
+    except KeyError:
+        return None
+
+
+def _word_verdict(exam: Exam, case: Case, reply: Reply | None) -> Verdict:
+    if reply is None:
+        return Verdict.INVALID_WORD
+    word, best = reply.word, exam.answer(case)
+    if word is None:
+        return Verdict.CORRECT if best is None else Verdict.WORD_MISSED
+    if exam.end_of(case.start, word) != case.target:
+        return Verdict.INVALID_WORD
+    if best is None or not within_limit(case, word):
+        return Verdict.OVER_LIMIT
+    if exam.judge.any_word or word == best:
+        return Verdict.CORRECT
+    return Verdict.NOT_SHORTEST if len(word) > len(best) else Verdict.NOT_FIRST
+
+
+def _form_verdict(proper: str, actual: str) -> Verdict:
+    """How an acceptable reply is printed. Sicily's space after a length of 0 is optional."""
+    if actual in (proper, proper.replace(" \n", "\n")):
+        return Verdict.CORRECT
+    if _squeezed(actual) != _squeezed(proper):
+        return Verdict.WRONG_LENGTH
+    return Verdict.EMPTY_LINE_MISSING if actual + "\n" == proper else Verdict.WHITE_SPACE

@@ -1,0 +1,175 @@
+"""The usual mistakes, each as a model of a program that has that fault and no other.
+
+Such a program answers some question correctly, only not the one asked. So a mistake is the
+question that it answers, the moves that it plays and the order in which it prints them. The same
+models find the traps, which are the cases where a right answer does not fit one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from shortlex._check.exam import Exam, within_limit
+from shortlex._check.marking import Reply
+from shortlex._judges.definitions import Case
+from shortlex._judges.tokens import rows_of
+from shortlex._model import perm as perms
+from shortlex._model.board_text import board_text
+from shortlex._model.errors import quoted
+from shortlex._model.moves import Turn
+
+MOST_SUSPECTS = 8  # with more moves than this, they are not suspected one by one
+
+
+class Mistake(NamedTuple):
+    """`name` is the diagnosis in `--json`; the forms of one mistake share it."""
+
+    name: str
+    text: str
+    exam: Exam  # has the moves as the program plays them
+    question: Callable[[Case], Case] = lambda case: case
+    order: int = 1  # -1: it prints the last move first
+
+    def fits(self, case: Case, reply: Reply) -> bool:
+        """Whether the reply is a valid answer to the mistaken question."""
+        asked = self.question(case)
+        if reply.word is None:
+            return self.exam.answer(asked) is None
+        end = self.exam.end_of(asked.start, reply.word[:: self.order])
+        return end == asked.target and within_limit(asked, reply.word)
+
+    def predicts(self, case: Case) -> Reply:
+        """The reply of a program that is otherwise perfect."""
+        word = self.exam.answer(self.question(case))
+        return Reply(None if word is None else word[:: self.order])
+
+
+def mistakes(exam: Exam) -> list[Mistake]:
+    """Those that can be made in this exam."""
+    families = (_of_direction, _of_reading, _of_pairs, _of_limits, _of_moves)
+    return [mistake for family in families for mistake in family(exam)]
+
+
+def _of_direction(exam: Exam) -> Iterator[Mistake]:
+    yield Mistake(
+        "wrong-direction",
+        "solved in the wrong direction: the words lead from the target to the start",
+        exam,
+        lambda case: case._replace(start=case.target, target=case.start),
+    )
+    yield Mistake(
+        "moves-backwards",
+        "moves printed backwards: the words work when read from right to left. "
+        "A path traced back from the target must be reversed",
+        exam,
+        order=-1,
+    )
+
+
+def _of_reading(exam: Exam) -> Iterator[Mistake]:
+    """Taking the cells' own order for rows, or (Sicily) rows for the cells' order."""
+    judge, puzzle = exam.judge, exam.puzzle
+    rows = rows_of(puzzle)
+    by_rows = tuple(cell for row in rows for cell in row)
+    same, as_rows = perms.identity(puzzle.cells), perms.inverse(by_rows)
+    if by_rows == same:
+        return
+
+    def shown(order: perms.Perm) -> str:
+        board = perms.apply(puzzle.pieces.solved, order)
+        return "/".join(board_text_of(perms.apply(board, row)) for row in rows)
+
+    def board_text_of(row: tuple[int, ...]) -> str:
+        labels = [str(puzzle.pieces.meanings[colour].label) for colour in row]
+        return ("" if len("".join(labels)) == len(labels) else " ").join(labels)
+
+    def misread(name: str, text: str, start: perms.Perm, target: perms.Perm) -> Mistake:
+        def question(case: Case) -> Case:
+            return Case(perms.apply(case.start, start), perms.apply(case.target, target), case[2])
+
+        return Mistake(name, text, exam, question)
+
+    solved = board_text(puzzle.pieces, puzzle.pieces.solved)
+    text = f"board read by rows: {solved} stands for the rows {shown(same)}, not {shown(as_rows)}"
+    yield misread("read-by-rows", text, as_rows, as_rows)
+    if not judge.has_start:
+        yield misread("read-by-rows", text, as_rows, same)
+    if judge.has_limit:  # Sicily alone gives rows
+        text = "rows read as one run of cells: this judge gives each row from left to right"
+        yield misread("rows-misread", text, same, by_rows)
+    elif not judge.has_start:
+        yield misread("read-by-rows", text, same, as_rows)
+
+
+def _of_pairs(exam: Exam) -> Iterator[Mistake]:
+    if not (exam.judge.has_start and exam.judge.has_target):
+        return
+    solved = exam.puzzle.pieces.solved
+    yield Mistake(
+        "start-ignored",
+        "the start is ignored: the words lead to the target from the solved board",
+        exam,
+        lambda case: case._replace(start=solved),
+    )
+    yield Mistake(
+        "target-ignored",
+        "the target is ignored: the words lead from the start to the solved board",
+        exam,
+        lambda case: case._replace(target=solved),
+    )
+    if not exam.puzzle.pieces.distinct or exam.puzzle.modes > 1:
+        return
+    identity = perms.identity(exam.puzzle.cells)
+    advice = "Rename each piece after the cell it starts in: new[i] = place_in_start[target[i]]"
+    yield Mistake(
+        "wrong-side",
+        f"relabelled on the wrong side: it moves the target's cells about. {advice}",
+        exam,
+        lambda case: Case(identity, perms.apply(case.target, perms.inverse(case.start))),
+    )
+    yield Mistake(
+        "wrong-side",
+        f"relabelled on the wrong side: it uses the start in place of its inverse. {advice}",
+        exam,
+        lambda case: Case(identity, perms.apply(case.start, case.target)),
+    )
+
+
+def _of_limits(exam: Exam) -> Iterator[Mistake]:
+    if not exam.judge.has_limit:
+        return
+    yield Mistake(
+        "limit-off-by-one",
+        "the step limit is off by one: a word of exactly N moves is allowed",
+        exam,
+        lambda case: case._replace(limit=(case.limit or 0) - 1),
+    )
+    yield Mistake(
+        "limit-off-by-one",
+        "the step limit is off by one: a word of N + 1 moves is not allowed",
+        exam,
+        lambda case: case._replace(limit=(case.limit or 0) + 1),
+    )
+    yield Mistake(
+        "limit-ignored",
+        "the step limit is ignored: print -1 when every word has more than N moves",
+        exam,
+        lambda case: case._replace(limit=None),
+    )
+
+
+def _of_moves(exam: Exam) -> Iterator[Mistake]:
+    """A permutation read as push instead of pull, or slides named for the way the tile goes."""
+    moves = exam.puzzle.in_play
+    one_way = [number for number, (_, action) in enumerate(moves) if action.power(-1) != action]
+    if len(one_way) > 1:
+        text = "the moves go the wrong way: each does what should undo it"
+        if exam.puzzle.modes > 1:
+            text += ". A move is named for the way the blank goes, not the tile"
+        yield Mistake("move-reversed", text, exam.backward)
+    for number in one_way if len(one_way) <= MOST_SUSPECTS else ():
+        name, action = moves[number]
+        if isinstance(action, Turn):
+            text = f"move {quoted(name)} goes the wrong way: it does what should undo it"
+            yield Mistake("move-reversed", text, exam.turned([number]))

@@ -1,0 +1,206 @@
+"""Running somebody's program once: in a scratch folder, within limits, leaving nothing behind.
+
+Its streams are files rather than pipes, so it cannot block us by not reading, nor can a child that
+outlives it by keeping a pipe open. We look at the clock and at those files every few milliseconds.
+This guards against mistakes; it is no sandbox.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import monotonic
+from typing import Literal, NamedTuple
+
+import psutil
+
+from shortlex._model.errors import InputError, quoted
+
+ERRORS_LIMIT = 64 << 20  # judges ignore standard error, so only a runaway loop should reach this
+ERRORS_KEPT = 2000
+GLANCE = 0.004  # seconds between looks at the clock and the files
+HEAD_COUNT = 0.05  # seconds between looks at the process tree, which cost more
+
+Limit = Literal["time", "output", "memory"]
+
+
+class Program(NamedTuple):
+    """A command whose paths hold in any folder, and the terms it runs on."""
+
+    command: tuple[str, ...]
+    time_limit: float
+    memory_limit: int
+    files: tuple[str, str] | None = None  # the input and output files that its judge knows
+    use_files: bool = False  # those, instead of the standard streams
+
+
+class Execution(NamedTuple):
+    """What one run left."""
+
+    output: bytes
+    stray: bool = False  # it wrote to the file when the stream was asked for, or the reverse
+    errors: bytes = b""  # the end of standard error
+    status: int = 0  # negative: the signal that ended it
+    seconds: float = 0.0
+    stopped: Limit | None = None
+
+
+def anchored(command: Sequence[str], keep: Sequence[str] = ()) -> tuple[str, ...]:
+    """The command with its program, and each argument that is a path here, made absolute."""
+    name, *arguments = command
+    found = shutil.which(name)
+    if found is None:
+        raise InputError(f"cannot run {quoted(name, 200)}: {_why_missing(name)}")
+    return (os.path.abspath(found), *(a if a in keep else _anchored_argument(a) for a in arguments))
+
+
+def _why_missing(name: str) -> str:
+    if os.path.isdir(name):
+        return "it is a folder"
+    if os.path.isfile(name):
+        if os.access(name, os.X_OK) and not os.path.dirname(name):
+            return f"it is not on the PATH; write {quoted(os.path.join(os.curdir, name))}"
+        return "it is not executable; compile it, or put its interpreter first (-- python FILE)"
+    if len(name.split()) > 1:
+        return "no such program; no shell is used, so give each word as an argument of its own"
+    return "no such program"
+
+
+def _anchored_argument(argument: str) -> str:
+    """A bare word that happens to name a folder stays as it is: `-m package`, `judge usaco`."""
+    if argument.startswith("-"):
+        flag, equals, value = argument.partition("=")
+        return flag + equals + _anchored_argument(value) if equals else argument
+    spelt_as_path = bool(os.path.dirname(argument)) or argument in (os.curdir, os.pardir)
+    if os.path.isfile(argument) or (spelt_as_path and os.path.exists(argument)):
+        return os.path.join(os.getcwd(), argument)
+    return argument
+
+
+def execute(program: Program, text: str, output_limit: int) -> Execution:
+    """Run the program on one input, in a fresh folder."""
+    try:
+        with TemporaryDirectory(prefix="shortlex-", ignore_cleanup_errors=True) as scratch:
+            return _execute_in(Path(scratch), program, text.encode(), output_limit)
+    except OSError as error:
+        raise InputError(
+            f"cannot run {quoted(program.command[0], 200)}: {error.strerror or error}"
+        ) from None
+
+
+def _execute_in(scratch: Path, program: Program, data: bytes, output_limit: int) -> Execution:
+    folder = scratch / "work"
+    folder.mkdir()
+    stdin, stdout, stderr = scratch / "stdin", scratch / "stdout", scratch / "stderr"
+    stdin.write_bytes(b"" if program.use_files else data)
+    input_name, output_name = program.files or ("input", "output")
+    answer, other = stdout, folder / output_name
+    if program.use_files:
+        (folder / input_name).write_bytes(data)
+        answer, other = other, answer
+    sizes = {answer: output_limit, other: ERRORS_LIMIT, stderr: ERRORS_LIMIT}
+    with stdin.open("rb") as source, stdout.open("wb") as sink, stderr.open("wb") as errors:
+        process = subprocess.Popen(
+            program.command,
+            cwd=folder,
+            stdin=source,
+            stdout=sink,
+            stderr=errors,
+            start_new_session=True,  # ignored on Windows
+        )
+        began, family = monotonic(), _Family(process)
+        try:
+            stopped = _watch(family, program, sizes, began)
+            seconds = monotonic() - began
+        finally:
+            family.stop()
+    return Execution(
+        output=_read(answer, 0, output_limit),
+        stray=program.files is not None and _size(answer) == 0 < _size(other),
+        errors=_read(stderr, max(0, _size(stderr) - ERRORS_KEPT), ERRORS_KEPT),
+        status=0 if stopped else process.returncode,
+        seconds=seconds,
+        stopped=stopped,
+    )
+
+
+def _watch(family: _Family, program: Program, sizes: dict[Path, int], began: float) -> Limit | None:
+    """Wait until the program ends or passes a limit."""
+    counted = began
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            family.head.wait(GLANCE)
+        if any(_size(path) > limit for path, limit in sizes.items()):
+            return "output"
+        if family.head.returncode is not None:
+            return None
+        if monotonic() - began > program.time_limit:
+            return "time"
+        if monotonic() - counted > HEAD_COUNT:
+            family.gather()
+            counted = monotonic()
+            if family.memory() > program.memory_limit:
+                return "memory"
+
+
+class _Family:
+    """A process and its descendants, remembered so that orphans can still be found."""
+
+    def __init__(self, head: subprocess.Popen[bytes]) -> None:
+        self.head = head
+        self._members: set[psutil.Process] = set()
+        with suppress(psutil.Error):
+            self._members.add(psutil.Process(head.pid))
+
+    def gather(self) -> None:
+        """Add new descendants and forget the dead. psutil notices a process id used again."""
+        found: set[psutil.Process] = set()
+        for member in self._members:
+            with suppress(psutil.Error):
+                if member not in found and member.is_running():
+                    found.update([member], member.children(recursive=True))
+        self._members = found
+
+    def memory(self) -> int:
+        """The resident bytes of all members."""
+        total = 0
+        for member in self._members:
+            with suppress(psutil.Error):
+                total += member.memory_info().rss
+        return total
+
+    def stop(self) -> None:
+        """Kill the process group, where there are groups, and whoever was seen to leave it."""
+        try:
+            self.gather()
+        finally:
+            if sys.platform != "win32":
+                with suppress(OSError):
+                    os.killpg(self.head.pid, signal.SIGKILL)
+            for member in self._members:
+                with suppress(psutil.Error):
+                    member.kill()
+            self.head.kill()
+            self.head.wait()
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
+
+
+def _read(path: Path, offset: int, size: int) -> bytes:
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        file.seek(offset)
+        return file.read(size)

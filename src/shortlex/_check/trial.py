@@ -1,0 +1,174 @@
+"""Putting a program through the tests, then narrowing its simplest failure down by reruns.
+
+Every rerun is kept as evidence: a case that fails in company and passes alone is how state left
+over from an earlier case is told from a wrong method.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from shortlex._check.exam import Exam
+from shortlex._check.marking import Mark, Verdict, mark_output
+from shortlex._check.process import Execution, Program, execute
+from shortlex._check.suite import Test
+from shortlex._judges.definitions import Case
+
+OUTPUT_ALLOWANCE, CASE_ALLOWANCE = 1 << 20, 1 << 10  # bytes beyond the right output
+MOST_RERUNS = 20
+MOST_HANGS = 3  # reruns that may use up the time limit
+RETRIED_ALONE = 3
+
+_LIMIT_VERDICTS = {
+    "time": Verdict.TIME_LIMIT,
+    "output": Verdict.OUTPUT_LIMIT,
+    "memory": Verdict.MEMORY_LIMIT,
+}
+
+Cases = tuple[Case, ...]
+
+
+class Attempt(NamedTuple):
+    """One test and how it went. A run that did not end well has no marks."""
+
+    test: Test
+    output: str
+    marks: list[Mark]
+    execution: Execution | None = None  # None: the output came from a file
+
+    @property
+    def mishap(self) -> Verdict | None:
+        """A crash, or the limit at which the program was stopped."""
+        if self.execution is None:
+            return None
+        if self.execution.stopped:
+            return _LIMIT_VERDICTS[self.execution.stopped]
+        return Verdict.CRASH if self.execution.status else None
+
+    @property
+    def failed(self) -> bool:
+        """Whether anything was wrong."""
+        return self.mishap is not None or any(mark.failed for mark in self.marks)
+
+    @property
+    def seconds(self) -> float:
+        """Wall time; 0 if nothing was run."""
+        return self.execution.seconds if self.execution else 0.0
+
+
+class Trial(NamedTuple):
+    """The tests that were run, in order; the reruns; and how many tests were left out."""
+
+    attempts: list[Attempt]
+    reruns: list[Attempt]
+    skipped: int = 0
+
+    @property
+    def evidence(self) -> list[Attempt]:
+        """Every run."""
+        return self.attempts + self.reruns
+
+
+def judge_output(exam: Exam, cases: Sequence[Case], output: str) -> Trial:
+    """The trial of one saved output."""
+    test = Test("the given input", tuple(cases))
+    return Trial([Attempt(test, output, mark_output(exam, cases, output))], [])
+
+
+def try_program(
+    exam: Exam, program: Program, tests: Sequence[Test], report: Callable[[Attempt], None]
+) -> Trial:
+    """Run the tests, up to the first that is stopped: the rest might each take as long."""
+    attempts = []
+    for test in tests:
+        attempts.append(attempt := _attempt(exam, program, test))
+        report(attempt)
+        if attempt.mishap not in (None, Verdict.CRASH):
+            break
+    return Trial(attempts, _Narrower(exam, program, attempts).run(), len(tests) - len(attempts))
+
+
+def _attempt(exam: Exam, program: Program, test: Test) -> Attempt:
+    limit = OUTPUT_ALLOWANCE + sum(
+        len(right) + CASE_ALLOWANCE for right in exam.outputs(test.cases)
+    )
+    execution = execute(program, exam.input(test.cases), limit)
+    attempt = Attempt(test, execution.output.decode(errors="replace"), [], execution)
+    if attempt.mishap:
+        return attempt
+    return attempt._replace(marks=mark_output(exam, test.cases, attempt.output))
+
+
+def _difficulty(exam: Exam, case: Case) -> tuple[int, bool]:
+    word = exam.shortest(case)
+    return (1 << 30 if word is None else len(word)), case.start != exam.puzzle.pieces.solved
+
+
+def failing_places(exam: Exam, attempt: Attempt) -> list[int]:
+    """The indices of the cases that were marked wrong, simplest first."""
+    places = [place for place, mark in enumerate(attempt.marks) if mark.failed]
+    return sorted(places, key=lambda place: _difficulty(exam, attempt.test.cases[place]))
+
+
+def simplest_failure(exam: Exam, attempts: Sequence[Attempt]) -> Attempt | None:
+    """The failed attempt with the fewest cases, and then the shortest answers."""
+
+    def size(attempt: Attempt) -> tuple[int, tuple[int, bool]]:
+        cases = attempt.test.cases
+        return len(cases), max(_difficulty(exam, case) for case in cases)
+
+    return min((attempt for attempt in attempts if attempt.failed), key=size, default=None)
+
+
+class _Narrower:
+    """Reruns parts of failed tests, on a budget."""
+
+    def __init__(self, exam: Exam, program: Program, attempts: list[Attempt]) -> None:
+        self.exam, self.program, self.attempts = exam, program, attempts
+        self.known = {attempt.test.cases: attempt for attempt in attempts}
+        self.reruns: list[Attempt] = []
+
+    def run(self) -> list[Attempt]:
+        """The reruns that it made."""
+        wrong = [(a, place) for a in self.attempts for place in failing_places(self.exam, a)]
+        wrong.sort(key=lambda found: _difficulty(self.exam, found[0].test.cases[found[1]]))
+        for attempt, place in wrong[:RETRIED_ALONE]:
+            alone = self._rerun(attempt, attempt.test.cases[place : place + 1])
+            if alone is not None and alone.failed:
+                break
+        else:
+            if wrong:
+                self._shrink(wrong[0][0])
+        if mishap := simplest_failure(self.exam, [a for a in self.attempts if a.mishap]):
+            self._shrink(mishap)
+        return self.reruns
+
+    def _rerun(self, source: Attempt, cases: Cases) -> Attempt | None:
+        if cases not in self.known:
+            hangs = sum(rerun.mishap == Verdict.TIME_LIMIT for rerun in self.reruns)
+            if len(self.reruns) >= MOST_RERUNS or hangs >= MOST_HANGS:
+                return None
+            self.known[cases] = _attempt(self.exam, self.program, source.test._replace(cases=cases))
+            self.reruns.append(self.known[cases])
+        return self.known[cases]
+
+    def _shrink(self, attempt: Attempt) -> None:
+        for cases in self._parts(attempt):
+            if 0 < len(cases) < len(attempt.test.cases):
+                rerun = self._rerun(attempt, cases)
+                if rerun is not None and rerun.failed:
+                    return self._shrink(rerun)
+        return None
+
+    def _parts(self, attempt: Attempt) -> Iterator[Cases]:
+        """Smaller inputs that might fail too, the smallest first."""
+        cases = attempt.test.cases
+        for place in failing_places(self.exam, attempt)[:1]:
+            yield cases[place : place + 1]
+            if place:
+                yield cases[place - 1 : place + 1]
+                yield cases[0], cases[place]
+            yield cases[: place + 1]
+        half = len(cases) // 2
+        yield from (cases[:half], cases[half:], cases[:-1], cases[1:])
