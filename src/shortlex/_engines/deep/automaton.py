@@ -1,0 +1,118 @@
+"""An automaton that rejects words with a short factor that no answer can contain.
+
+Every factor of a shortlex word is shortlex among the words that move the cells alike. So search
+the *permutations* breadth first in move order, from each mode: a word that repeats an earlier
+permutation is banned. Where all shortest words are wanted, only one that repeats a shorter word is.
+
+The words that survive are the states, as in Aho and Corasick's matcher. A state's *link* is the
+same word without its first move, and a move is open only if it is open from the link too. A state
+below which nothing is banned behaves as its link does, and is merged with it.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shortlex._engines.layers.ball import successors
+from shortlex._engines.layers.packing import Keys, Packing, shifts_of
+from shortlex._engines.run import Run
+from shortlex._model.puzzle import Puzzle
+
+States = NDArray[np.int32]
+
+MAX_FACTOR = 64  # moves
+WORD_BYTES = 200  # for each word tried, besides the copies of its key
+
+
+class Automaton(NamedTuple):
+    """State m is the empty word in mode m."""
+
+    after: States  # [state, move]: the next state, or -1 where the move is banned or illegal
+    modes: States
+
+    def word_counts(self, mode: int, length: int, enough: float = 1e30) -> list[float]:
+        """How many words of each length it accepts, up to `length` or the first with `enough`."""
+        sources, moves = np.nonzero(self.after >= 0)
+        targets = self.after[sources, moves]
+        ways = np.zeros(len(self.modes))
+        ways[mode] = 1
+        counts = [1.0]
+        while len(counts) <= length and counts[-1] < enough:
+            ways = np.bincount(targets, ways[sources], len(ways))
+            counts.append(float(ways.sum()))
+        return counts
+
+
+class _Layer(NamedTuple):
+    """The surviving words of one length, in order."""
+
+    keys: Keys  # the first mode, then the permutation
+    links: States
+    modes: States
+
+
+def build_automaton(puzzle: Puzzle, words: int, keep_ties: bool, run: Run) -> Automaton:
+    """The automaton found by trying about this many words."""
+    packing = Packing.of(puzzle.cells, puzzle.cells)
+    shifts = shifts_of(puzzle, packing, None, run)
+    modes = np.arange(puzzle.modes, dtype=np.int32)
+    moves = shifts.after.shape[1]
+    words = min(words, max(4096, run.room() // WORD_BYTES)) // (1 + packing.words // 6)
+    if shifts.after.size > words:
+        return Automaton(shifts.after, modes)
+    identities = np.tile(packing.pack([range(puzzle.cells)]), (len(modes), 1))
+    layers = [_Layer(np.column_stack([modes.astype(np.uint64), identities]), modes, modes)]
+    lengths = dict.fromkeys(_names(layers[0].keys), 0)
+    after = np.zeros((0, moves), np.int32)
+    while True:
+        last = layers[-1]
+        rows = after[last.links] if len(after) else shifts.after.copy()
+        after = np.concatenate([after, rows])
+        parents, tried = np.nonzero(rows >= 0)
+        words -= rows.size
+        if words < 0 or not len(parents) or len(layers) > MAX_FACTOR:
+            return _merged(after, layers)
+        run.check()
+        children, _ = successors(shifts, np.ascontiguousarray(last.keys[:, 1:]), last.modes)
+        keys = np.column_stack([last.keys[parents, 0], children[parents * moves + tried]])
+        kept = _survivors(keys, lengths, len(layers), keep_ties)
+        states = np.where(kept, len(after) + np.cumsum(kept) - 1, -1)
+        after[len(after) - len(rows) + parents, tried] = states
+        parents, tried = parents[kept], tried[kept]
+        layers.append(
+            _Layer(keys[kept], rows[parents, tried], shifts.after[last.modes[parents], tried])
+        )
+
+
+def _names(keys: Keys) -> list[bytes]:
+    return keys.view(f"V{8 * keys.shape[1]}").ravel().tolist()  # type: ignore[no-any-return]
+
+
+def _survivors(
+    keys: Keys, lengths: dict[bytes, int], length: int, keep_ties: bool
+) -> NDArray[np.bool_]:
+    """Which of the next words are not banned. Their permutations are added to `lengths`."""
+    kept = []
+    for name in _names(keys):
+        kept.append(name not in lengths or (keep_ties and lengths[name] == length))
+        lengths.setdefault(name, length)
+    return np.array(kept)
+
+
+def _merged(after: States, layers: list[_Layer]) -> Automaton:
+    """The same automaton without the states that behave as their links do."""
+    links = np.concatenate([layer.links for layer in layers])
+    ends = np.cumsum([len(layer.links) for layer in layers])
+    spans = list(map(slice, ends[:-1], ends[1:]))
+    needed = np.arange(len(after)) < ends[0]
+    for span in reversed(spans):
+        rows = after[span]
+        needed[span] = ((rows != after[links[span]]) & ((rows < 0) | needed[rows])).any(axis=1)
+    numbers = np.append(np.cumsum(needed) - 1, -1).astype(np.int32)
+    for span in spans:
+        numbers[span] = np.where(needed[span], numbers[span], numbers[links[span]])
+    modes = np.concatenate([layer.modes for layer in layers])
+    return Automaton(numbers[after[needed]], modes[needed])

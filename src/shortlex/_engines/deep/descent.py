@@ -1,0 +1,256 @@
+"""The kernel of the walk: depth first and in move order, but a batch of nodes at a time.
+
+Each depth of the `Stack` holds the children of some nodes of the depth above, in order. The
+kernel takes the next few that are alive, writes all their children to the depth below, and
+filters those through each pattern database in turn. Working on a batch lets it ask for every
+table entry before it reads the first, which hides most of the wait for memory. Boards are worked
+out only for the survivors, and those at the last depth are looked up in the ball.
+
+Every thread walks the top of the tree. The nodes at depth `split` are numbered in order, and a
+thread goes below one only if it draws that number from a shared counter.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numpy.typing import NDArray
+
+from shortlex._engines.deep.automaton import Automaton
+from shortlex._engines.jit import helper
+from shortlex._engines.jit.bits import I8, I32, I64, address, call, intrinsic
+from shortlex._engines.layers.keys import (
+    Table,
+    distance_of,
+    fetch_mark,
+    hash_of,
+    key_kernel,
+    take_step,
+)
+from shortlex._engines.layers.packing import Keys, Shifts
+
+Numbers = NDArray[np.int64]
+
+DEPTH, PASSED, TICKET, HITS = range(4)  # the entries of `Stack.status`
+
+
+class Probes(NamedTuple):
+    """The views of pattern databases, a row each. Their owner keeps the arrays alive.
+
+    A node's *place* in one is `block << 32 | word << 8 | bit`.
+    """
+
+    moves: NDArray[np.int32]  # [probe, move]: the move that the database sees
+    table: Numbers  # these four are addresses
+    block_table: Numbers
+    word_table: Numbers
+    bit_table: Numbers
+    words: Numbers
+    bits: Numbers
+    floor: Numbers
+
+
+class Course(NamedTuple):
+    """What all the threads of one walk share."""
+
+    length: int  # of the words sought
+    radius: int  # how many of their moves lie in the ball
+    split: int
+    care: NDArray[np.uint64]  # the bits of a key that the ball is asked about
+    tickets: Numbers  # one counter
+
+
+class Stack(NamedTuple):
+    """One thread's nodes. Those of depth d have the rows from `d * width`."""
+
+    width: int
+    parent: NDArray[np.uint32]
+    move: NDArray[np.uint16]
+    state: NDArray[np.uint32]  # of the automaton
+    places: Numbers  # [probe, row]
+    keys: Keys
+    alive: NDArray[np.uint32]  # from `d * width`, the rows of depth d that survived
+    cursor: Numbers  # [depth]: the next entry of `alive` to expand
+    end: Numbers
+    nodes: Numbers  # [depth]: how many were generated
+    spots: Numbers  # scratch for one batch: addresses or hashes
+    status: Numbers
+    hit_tickets: Numbers
+    hit_words: NDArray[np.uint16]
+    hit_keys: Keys
+
+
+def _reader(kind: Any) -> Any:
+    """An intrinsic that reads an unsigned number at an address."""
+
+    def read(_typing: Any, place: Any) -> Any:
+        def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            return builder.zext(builder.load(builder.inttoptr(args[0], kind.as_pointer())), I64)
+
+        return types.int64(types.int64), emit
+
+    return intrinsic(read)
+
+
+_read8, _read32 = _reader(I8), _reader(I32)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _fetch(_typing: Any, place: Any) -> Any:
+    """Start loading the byte at an address."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        pointer = builder.inttoptr(args[0], I8.as_pointer())
+        call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, I32(0), I32(3), I32(1))
+        return context.get_dummy_value()
+
+    return types.void(types.int64), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _draw(_typing: Any, counter: Any) -> Any:
+    """The next number from a counter that threads share."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        pointer = address(context, builder, counter, args[0], I64(0), I64)
+        return builder.atomic_rmw("add", pointer, I64(1), "monotonic")
+
+    return types.int64(counter), emit
+
+
+@helper
+def _branch(automaton: Automaton, stack: Stack, depth: int, end: int) -> int:
+    """Write the children of the next nodes of a depth, up to entry `end`. Returns their number."""
+    moves = automaton.after.shape[1]
+    first = row = (depth + 1) * stack.width
+    cursor = stack.cursor[depth]
+    while cursor < end and row + moves <= first + stack.width:
+        parent = stack.alive[np.uint64(cursor)]
+        state = stack.state[parent]
+        for move in range(moves):
+            after, at = automaton.after[state, move], np.uint64(row)
+            stack.parent[at], stack.move[at], stack.state[at] = parent, move, after
+            stack.alive[at] = row
+            row += after >= 0
+        cursor += 1
+    stack.cursor[depth] = cursor
+    return row - first
+
+
+@helper
+def _prune(probes: Probes, probe: int, stack: Stack, first: int, count: int, left: int) -> int:
+    """Keep the nodes that one database allows to finish in `left` moves. Returns their number."""
+    moves, words, bits = probes.moves.shape[1], probes.words[probe], probes.bits[probe]
+    table, block_table = probes.table[probe], probes.block_table[probe]
+    word_table, bit_table = probes.word_table[probe], probes.bit_table[probe]
+    word_bytes = (bits + 7) // 8
+    per_byte = (2**20 + word_bytes - 1) // word_bytes  # to divide by multiplying
+    view = np.uint64(probe)
+    for at in range(count):
+        row = stack.alive[np.uint64(first + at)]
+        place = stack.places[view, stack.parent[row]]
+        step = block_table + 8 * ((place >> 32) * moves + probes.moves[view, stack.move[row]])
+        block = _read32(step)
+        entry = _read32(word_table + 4 * (_read32(step + 4) * words + (place >> 8 & 0xFFFF)))
+        bit = _read8(bit_table + (entry >> 16) * bits + (place & 0xFF))
+        offset = entry & 0xFFFF
+        stack.places[view, row] = block << 32 | offset * per_byte >> 20 << 8 | bit
+        spot = table + 4 * (block * words * word_bytes + offset) + (bit >> 1)
+        _fetch(spot)
+        stack.spots[at] = spot
+    most, kept = max(0, left - probes.floor[probe]), 0
+    for at in range(count):
+        row = stack.alive[np.uint64(first + at)]
+        stack.alive[np.uint64(first + kept)] = row
+        kept += _read8(stack.spots[at]) >> 4 * (stack.places[view, row] & 1) & 15 <= most
+    return kept
+
+
+@helper
+def _move_boards(
+    automaton: Automaton, shifts: Shifts, stack: Stack, first: int, count: int
+) -> None:
+    moves = automaton.after.shape[1]
+    for at in range(count):
+        row = stack.alive[np.uint64(first + at)]
+        parent = stack.parent[row]
+        step = automaton.modes[stack.state[parent]] * moves + stack.move[row]
+        take_step(shifts, step, stack.keys, parent, stack.keys, row)
+
+
+@helper
+def _meet(course: Course, ball: Table, stack: Stack, first: int, count: int) -> None:
+    """Record the nodes of the last depth that lie on the ball's surface."""
+    for at in range(count):
+        row = stack.alive[np.uint64(first + at)]
+        hit = stack.status[HITS] + at  # the free rows of `hit_keys` serve as scratch
+        for word in range(stack.keys.shape[1]):
+            stack.hit_keys[hit, word] = stack.keys[row, word] & course.care[word]
+        stack.spots[at] = hash_of(stack.hit_keys, hit)
+        fetch_mark(ball, stack.spots[at])
+    scratch = stack.status[HITS]
+    for at in range(count):
+        if distance_of(ball, stack.hit_keys, scratch + at, stack.spots[at]) == course.radius:
+            _record(stack, stack.alive[first + at])
+
+
+@helper
+def _record(stack: Stack, row: Any) -> None:
+    hit, depths = stack.status[HITS], stack.hit_words.shape[1]
+    stack.hit_tickets[hit] = stack.status[TICKET]
+    for word in range(stack.keys.shape[1]):
+        stack.hit_keys[hit, word] = stack.keys[row, word]
+    for depth in range(depths - 1, -1, -1):
+        stack.hit_words[hit, depth] = stack.move[row]
+        row = stack.parent[row]
+    stack.status[HITS] = hit + 1
+
+
+@helper
+def _is_mine(course: Course, stack: Stack) -> bool:
+    """Pass the next node at depth `split`, and tell whether this thread is to go below it."""
+    number = stack.status[PASSED]
+    stack.status[PASSED] = number + 1
+    if stack.status[TICKET] < number:
+        stack.status[TICKET] = _draw(course.tickets)
+    return bool(stack.status[TICKET] == number)
+
+
+@key_kernel
+def descend(
+    course: Course,
+    automaton: Automaton,
+    shifts: Shifts,
+    probes: Probes,
+    ball: Table,
+    stack: Stack,
+    nodes: int,
+) -> None:
+    """Go on for about `nodes` nodes, or until the hits fill. The depth is -1 at the end."""
+    depth, last = stack.status[DEPTH], course.length - course.radius
+    while depth >= 0 and nodes > 0 and stack.status[HITS] + stack.width <= len(stack.hit_keys):
+        end = stack.end[depth]
+        if stack.cursor[depth] == end:
+            depth -= 1
+            continue
+        if depth == course.split:
+            if not _is_mine(course, stack):
+                stack.cursor[depth] += 1
+                continue
+            end = stack.cursor[depth] + 1
+        first, count = (depth + 1) * stack.width, _branch(automaton, stack, depth, end)
+        stack.nodes[depth + 1] += count
+        nodes -= count + 1
+        for probe in range(len(probes.table)):
+            count = _prune(probes, probe, stack, first, count, course.length - depth - 1)
+            nodes -= count
+        _move_boards(automaton, shifts, stack, first, count)
+        if depth + 1 == last:
+            _meet(course, ball, stack, first, count)
+        else:
+            depth += 1
+            stack.cursor[depth], stack.end[depth] = first, first + count
+    stack.status[DEPTH] = depth

@@ -1,0 +1,139 @@
+"""One walk: every word of one length that ends on the target, as far as the ball's surface.
+
+The threads work in short slices. A word is handed on only once every earlier subtree is done, so
+the words come in order whatever the number of threads.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shortlex._engines.deep.automaton import Automaton
+from shortlex._engines.deep.descent import DEPTH, HITS, TICKET, Course, Probes, Stack, descend
+from shortlex._engines.deep.perimeter import Perimeter
+from shortlex._engines.deep.tuning import Tuning
+from shortlex._engines.layers.packing import FREE_BYTES, Keys
+from shortlex._engines.run import Run
+
+BATCH = 256  # nodes a depth
+SUBTREES = 500  # for each thread, at least
+MANY_HITS = 4096
+
+
+class Root(NamedTuple):
+    """The start, in each form that the walk needs."""
+
+    key: Keys
+    mode: int
+    places: list[int]  # in each probe
+
+
+class Hits(NamedTuple):
+    """Words that reach the ball's surface in one subtree, in order, and the boards there."""
+
+    words: NDArray[np.uint16]
+    keys: Keys
+
+
+class Walk:
+    """The tree of the words that `automaton` accepts from a root."""
+
+    def __init__(
+        self, root: Root, automaton: Automaton, probes: Probes, perimeter: Perimeter, tuning: Tuning
+    ) -> None:
+        self._root, self._automaton, self._probes = root, automaton, probes
+        self._perimeter, self._tuning = perimeter, tuning
+        self._stacks: list[Stack] = []
+        self._subtrees = 1.0
+
+    @property
+    def nodes(self) -> int:
+        """How many nodes it has generated."""
+        return sum(int(stack.nodes.sum()) for stack in self._stacks)
+
+    @property
+    def last_nodes(self) -> int:
+        """How many of them a ball with one more layer would have spared."""
+        return sum(int(stack.nodes[-1]) for stack in self._stacks)
+
+    @property
+    def share_done(self) -> float:
+        """A low guess at the share of the tree that is behind it."""
+        return max(0, min(int(stack.status[TICKET]) for stack in self._stacks)) / self._subtrees
+
+    def slices(self, length: int, guess: float, many: bool, run: Run) -> Iterator[list[Hits]]:
+        """After each slice of work, the hits that no later one can come before."""
+        shifts, ball = self._perimeter.shifts, self._perimeter.table
+        course, most_hits = self._course(length, guess, run), MANY_HITS if many else 1
+        threads = run.threads if course.split else 1
+        self._stacks = [self._stack(course, most_hits, run) for _ in range(threads)]
+        nodes = max(1, int(self._tuning.slice_nodes / shifts.effort))
+
+        def work(stack: Stack) -> None:
+            descend(course, self._automaton, shifts, self._probes, ball, stack, nodes)
+
+        while busy := [stack for stack in self._stacks if stack.status[DEPTH] >= 0]:
+            ready = [stack for stack in busy if stack.status[HITS] < most_hits]
+            list((run.map if len(ready) > 1 else map)(work, ready))
+            yield self._release()
+
+    def _course(self, length: int, guess: float, run: Run) -> Course:
+        radius, split = self._perimeter.radius, 0
+        if guess >= self._tuning.shared_nodes:
+            deepest = length - radius - 1
+            counts = self._automaton.word_counts(self._root.mode, deepest, SUBTREES * run.threads)
+            split, self._subtrees = len(counts) - 1, max(1, counts[-1])
+        return Course(length, radius, split, self._perimeter.care, np.zeros(1, np.int64))
+
+    def _stack(self, course: Course, most_hits: int, run: Run) -> Stack:
+        """A stack that holds the root."""
+        depths = course.length - course.radius + 1
+        words, probes = self._root.key.shape[1], len(self._root.places)
+        moves = self._automaton.after.shape[1]
+        width = max(moves, min(BATCH, FREE_BYTES // 64 // words))
+        rows, hits = depths * width, most_hits - 1 + width
+        size = rows * (14 + 8 * probes + 8 * words) + hits * (8 + 2 * depths + 8 * words)
+        if size > 4 * FREE_BYTES:
+            run.need(size, f"the search at length {course.length}")
+        stack = Stack(
+            width=width,
+            parent=np.empty(rows, np.uint32),
+            move=np.empty(rows, np.uint16),
+            state=np.empty(rows, np.uint32),
+            places=np.empty((probes, rows), np.int64),
+            keys=np.empty((rows, words), np.uint64),
+            alive=np.empty(rows, np.uint32),
+            cursor=np.zeros(depths, np.int64),
+            end=np.ones(depths, np.int64),
+            nodes=np.zeros(depths, np.int64),
+            spots=np.empty(width, np.int64),
+            status=np.array([0, 0, -1, 0], np.int64),
+            hit_tickets=np.empty(hits, np.int64),
+            hit_words=np.empty((hits, depths - 1), np.uint16),
+            hit_keys=np.empty((hits, words), np.uint64),
+        )
+        stack.keys[:1], stack.state[0], stack.places[:, 0] = self._root
+        stack.alive[0] = 0
+        return stack
+
+    def _release(self) -> list[Hits]:
+        """Take from the stacks the hits up to the first subtree that is still being walked."""
+        busy = [stack.status[TICKET] for stack in self._stacks if stack.status[DEPTH] >= 0]
+        safe, released = min(busy, default=inf), {}
+        for stack in self._stacks:
+            if held := int(stack.status[HITS]):
+                tickets, firsts = np.unique(stack.hit_tickets[:held], return_index=True)
+                taken = 0
+                for ticket, end in zip(tickets, [*firsts[1:], held], strict=True):
+                    if ticket <= safe:
+                        words, keys = stack.hit_words[taken:end], stack.hit_keys[taken:end]
+                        released[ticket], taken = Hits(words.copy(), keys.copy()), end
+                for array in (stack.hit_tickets, stack.hit_words, stack.hit_keys):
+                    array[: held - taken] = array[taken:held]
+                stack.status[HITS] = held - taken
+        return [released[ticket] for ticket in sorted(released)]
