@@ -64,7 +64,7 @@ def _wrong_channel(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
     if exam.judge.files is None or not all(a.execution and a.execution.stray for a in evidence):
         return []
     text = (
-        f"the answer goes to the wrong place: check a program that writes {exam.judge.files[1]} "
+        f"files and streams are mixed up: check a program that writes {exam.judge.files[1]} "
         "with --files, and one that prints its answer without"
     )
     return [Diagnosis("wrong-channel", text)]

@@ -91,23 +91,25 @@ def _pieces(expected: list[Lines], lines: Lines) -> list[Lines]:
     for piece in expected:
         begin = at
         for wanted in piece:
-            if wanted.strip():
-                while at < len(lines) and (
-                    lines[at] != wanted if chatty else not lines[at].strip()
-                ):
-                    at += 1
-                at += 1
-            elif at < len(lines) and not lines[at].strip():
-                at += 1
+            at = lines.index(wanted, at) + 1 if chatty else _past(wanted, lines, at)
         pieces.append(lines[begin:at])
     pieces[-1] += lines[at:]
     return pieces
 
 
+def _past(wanted: str, lines: Lines, at: int) -> int:
+    """Step over a blank line if one is wanted and there; otherwise over the next line of text."""
+    if not wanted.strip():
+        return at + (at < len(lines) and not lines[at].strip())
+    while at < len(lines) and not lines[at].strip():
+        at += 1
+    return at + 1
+
+
 def _holds(wanted: Lines, lines: Lines) -> bool:
-    """Whether the wanted lines that are not blank all occur, in order."""
+    """Whether the wanted lines all occur, in order."""
     rest = iter(lines)
-    return all(line in rest for line in wanted if line.strip())
+    return all(line in rest for line in wanted)
 
 
 def _mark(exam: Exam, number: int, case: Case, expected: str, lines: Lines) -> Mark:

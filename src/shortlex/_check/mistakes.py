@@ -15,7 +15,7 @@ from shortlex._check.marking import Reply
 from shortlex._judges.definitions import Case
 from shortlex._judges.tokens import rows_of
 from shortlex._model import perm as perms
-from shortlex._model.board_text import board_text
+from shortlex._model.board_text import board_text, runs_together
 from shortlex._model.errors import quoted
 from shortlex._model.moves import Turn
 
@@ -77,16 +77,14 @@ def _of_reading(exam: Exam) -> Iterator[Mistake]:
         return
 
     def shown(order: perms.Perm) -> str:
-        board = perms.apply(puzzle.pieces.solved, order)
-        return "/".join(board_text_of(perms.apply(board, row)) for row in rows)
-
-    def board_text_of(row: tuple[int, ...]) -> str:
-        labels = [str(puzzle.pieces.meanings[colour].label) for colour in row]
-        return ("" if len("".join(labels)) == len(labels) else " ").join(labels)
+        labels = perms.apply([str(label) for label in puzzle.pieces.sets[0].labels], order)
+        space = "" if runs_together(puzzle.pieces) else " "
+        return "/".join(space.join(perms.apply(labels, row)) for row in rows)
 
     def misread(name: str, text: str, start: perms.Perm, target: perms.Perm) -> Mistake:
         def question(case: Case) -> Case:
-            return Case(perms.apply(case.start, start), perms.apply(case.target, target), case[2])
+            ends = perms.apply(case.start, start), perms.apply(case.target, target)
+            return Case(*ends, case.limit)
 
         return Mistake(name, text, exam, question)
 

@@ -45,7 +45,7 @@ class Execution(NamedTuple):
     """What one run left."""
 
     output: bytes
-    stray: bool = False  # it wrote to the file when the stream was asked for, or the reverse
+    stray: bool = False  # it used the files when the streams were asked for, or the reverse
     errors: bytes = b""  # the end of standard error
     status: int = 0  # negative: the signal that ended it
     seconds: float = 0.0
@@ -121,10 +121,14 @@ def _execute_in(scratch: Path, program: Program, data: bytes, output_limit: int)
             seconds = monotonic() - began
         finally:
             family.stop()
+    complaint = _read(stderr, max(0, _size(stderr) - ERRORS_KEPT), ERRORS_KEPT)
+    missed_input = not program.use_files and input_name.encode() in complaint
     return Execution(
         output=_read(answer, 0, output_limit),
-        stray=program.files is not None and _size(answer) == 0 < _size(other),
-        errors=_read(stderr, max(0, _size(stderr) - ERRORS_KEPT), ERRORS_KEPT),
+        stray=program.files is not None
+        and not _size(answer)
+        and (missed_input or _size(other) > 0),
+        errors=complaint,
         status=0 if stopped else process.returncode,
         seconds=seconds,
         stopped=stopped,

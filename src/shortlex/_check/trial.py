@@ -128,6 +128,8 @@ class _Narrower:
         self.exam, self.program, self.attempts = exam, program, attempts
         self.known = {attempt.test.cases: attempt for attempt in attempts}
         self.reruns: list[Attempt] = []
+        cases = [case for attempt in attempts for case in attempt.test.cases]
+        self.plainest = next((case for case in cases if case.start != case.target), cases[0])
 
     def run(self) -> list[Attempt]:
         """The reruns that it made."""
@@ -167,6 +169,7 @@ class _Narrower:
         for place in failing_places(self.exam, attempt)[:1]:
             yield cases[place : place + 1]
             if place:
+                yield self.plainest, cases[place]
                 yield cases[place - 1 : place + 1]
                 yield cases[0], cases[place]
             yield cases[: place + 1]

@@ -41,7 +41,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("misplaced", nargs="*", metavar="COMMAND", help="your program, after --")
     add = parser.add_argument_group("running a program").add_argument
     add("--files", action="store_true", default=None, help="use msquare.in and msquare.out")
-    add("--time-limit", type=options._seconds, metavar="SECONDS", help="a test (default: 10)")
+    add("--time-limit", type=options.seconds, metavar="SECONDS", help="a test (default: 10)")
     add("--memory-limit", metavar="SIZE", help=f"for the program (default: {MEMORY_LIMIT})")
     add = parser.add_argument_group("the tests").add_argument
     add("--seed", type=options.whole_number(), metavar="N", help="for random boards (default: 0)")
