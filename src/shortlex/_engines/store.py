@@ -111,7 +111,7 @@ def get_or_build(
     cap = cache_cap()
     with _turn_to_build(key, label, run):
         if damaged:
-            run.note(f"the stored table {label} is damaged, and is built again")
+            run.note(f"the stored {label} is damaged, and is built again")
             _remove(_path(key))
         elif table := open_table(key):
             return table
@@ -120,7 +120,8 @@ def get_or_build(
         try:
             _save(key, table, cap)
         except OSError as error:
-            run.note(f"the table {label} is not stored: {error.strerror or error}")
+            table.trouble = error.strerror or str(error)
+            run.note(f"not storing the {label}: {table.trouble}")
         return table
 
 
@@ -129,7 +130,7 @@ def _turn_to_build(key: str, label: str, run: Run) -> Iterator[None]:
     """Wait for the table's lock. Where no lock can be made, go on without."""
     from time import sleep
 
-    task, waited = f"waiting for another process to build {label}", False
+    task, waited = f"waiting for another process to build the {label}", False
     with ExitStack() as held:
         with suppress(OSError, NotImplementedError):
             os.makedirs(cache_folder(), exist_ok=True)

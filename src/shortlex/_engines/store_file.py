@@ -41,6 +41,7 @@ class StoredTable:
         self, label: str, meta: dict[str, Any], data: memoryview, sums: memoryview | None = None
     ) -> None:
         self.label, self.meta, self.data = label, meta, data
+        self.trouble = ""  # why it is not in the cache, if it is not
         self._sums = sums  # None once every page is known to be sound
 
     def read(self, offset: int, size: int) -> bytes:
@@ -59,7 +60,7 @@ class StoredTable:
             return
         for page in range(begin // PAGE, _pages(end)):
             if _checksum(self.data, page) != sums[page * _SUM : (page + 1) * _SUM]:
-                raise DamagedTableError(f"page {page} of the stored table {self.label} is damaged")
+                raise DamagedTableError(f"page {page} of the stored {self.label} is damaged")
 
 
 def _pages(size: int) -> int:

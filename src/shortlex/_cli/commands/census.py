@@ -1,0 +1,183 @@
+"""`shortlex census`: the boards at each distance, or what it would take to count them."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any
+
+from shortlex._cli import options
+from shortlex._engines.memory import size_text
+from shortlex._model.board_text import board_text
+from shortlex._model.errors import InputError, counted, quoted
+from shortlex._model.puzzle import Puzzle
+from shortlex._solver.results import Census
+from shortlex._solver.solver import Solver, run_of
+
+if TYPE_CHECKING:
+    from shortlex._engines.shards.estimate import Cost, Estimate
+
+_TIME_UNITS = ((365.25 * 86400, "years"), (86400, "days"), (3600, "hours"), (60, "minutes"))
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--json", action="store_true", help="print one JSON object")
+    add("--csv", action="store_true", help="print the counts alone, as CSV")
+    add = parser.add_argument
+    listed = "list the N least boards of the last layer (default: 20)"
+    add("--farthest", type=options.whole_number(), default=20, metavar="N", help=listed)
+    add("--plot", metavar="FILE", help="draw the counts in a .png, .svg or .pdf file")
+    options.add_limit_options(parser)
+    add = parser.add_argument_group("large runs").add_argument
+    add("--work-dir", metavar="DIR", help="keep the boards on disk; the same command resumes")
+    add("--cluster", metavar="ADDRESS", help="a Dask scheduler, or 'local' for workers here")
+    add("--estimate", action="store_true", help="only say what memory, disk and time it takes")
+    options.add_puzzle_options(parser)
+    options.add_engine_options(parser)
+
+
+def run(args: Namespace) -> int:
+    _check(args)
+    puzzle = options.puzzle_from(args)
+    with options.solver_from(args, puzzle) as solver:
+        if args.estimate:
+            print(_estimate(args, solver))
+            return 0
+        with _client(args, solver) as client:
+            census = solver.census(
+                max_length=args.max_length,
+                farthest=0 if args.csv else args.farthest,
+                timeout=args.timeout,
+                work_dir=args.work_dir,
+                client=client,
+            )
+    print((_json if args.json else _csv if args.csv else _text)(puzzle, census), flush=True)
+    if args.plot is not None:
+        from shortlex._views.plot import census_plot, plot_format
+
+        title = f"{puzzle.name} ({' '.join(puzzle.moves)})"
+        options.write_file(args.plot, census_plot(census, title, plot_format(args.plot)))
+    return 0
+
+
+def _check(args: Namespace) -> None:
+    """Refuse now what would otherwise fail after the counting."""
+    if args.estimate and (args.csv or args.plot is not None):
+        raise InputError("--estimate gives no counts for --csv or --plot")
+    if args.cluster is not None and args.work_dir is None:
+        raise InputError("--cluster needs --work-dir, on storage that the workers share")
+    if args.plot is not None:
+        from shortlex._views.plot import plot_format
+
+        plot_format(args.plot)
+        folder = os.path.dirname(os.path.abspath(args.plot))
+        if not os.path.isdir(folder) and folder != os.path.abspath(args.work_dir or os.curdir):
+            raise InputError(f"cannot write {quoted(args.plot, 200)}: its folder does not exist")
+
+
+def _client(args: Namespace, solver: Solver) -> AbstractContextManager[Any]:
+    if args.cluster is None:
+        return nullcontext()
+    from shortlex._engines.shards.cluster import connected
+
+    return connected(args.cluster, run_of(solver))
+
+
+def _json(puzzle: Puzzle, census: Census) -> str:
+    import json
+
+    keys = "counts", "total", "complete", "diameter", "mean", "farthest"
+    facts = {key: getattr(census, key) for key in keys}
+    return json.dumps({"puzzle": puzzle.name, "moves": puzzle.moves, **facts})
+
+
+def _csv(_puzzle: Puzzle, census: Census) -> str:
+    rows = (f"{distance},{count}" for distance, count in enumerate(census.counts))
+    return "\n".join(["distance,boards", *rows])
+
+
+def _text(puzzle: Puzzle, census: Census) -> str:
+    last, shown = len(census.counts) - 1, len(census.farthest)
+    gods_number = str(last) if census.complete else f"at least {last} (the census was cut short)"
+    lines = [
+        _counts(census),
+        "",
+        f"boards: {census.total:,}",
+        f"God's number: {gods_number}",
+        f"mean distance: {census.mean:.3f}",
+    ]
+    if shown:
+        which = "" if shown == census.counts[-1] else f"the first {shown:,} of "
+        lines.append(f"at distance {last}, {which}{counted(census.counts[-1], 'board')}:")
+    boards = (board_text(puzzle.pieces, puzzle.read(board)) for board in census.farthest)
+    return "\n".join([*lines, *(f"  {options.shown(board)}" for board in boards)])
+
+
+def _counts(census: Census) -> str:
+    if sys.stdout.isatty():
+        from shutil import get_terminal_size
+
+        from shortlex._views.terminal import census_chart
+
+        return census_chart(census, get_terminal_size().columns, options.use_colour(sys.stdout))
+    rows = [("distance", "boards"), *((str(at), f"{n:,}") for at, n in enumerate(census.counts))]
+    width = max(len(count) for _, count in rows)
+    return "\n".join(f"{distance:>8}  {count:>{width}}" for distance, count in rows)
+
+
+def _estimate(args: Namespace, solver: Solver) -> str:
+    run = run_of(solver, args.timeout)
+    run.need(0, "an estimate", compiled=True)
+    from shortlex._engines.shards.estimate import estimate
+
+    found = estimate(solver.puzzle, run, args.work_dir, args.max_length)
+    if args.cluster is not None:
+        options.note(args, "the cluster is not asked: give its number of threads with --threads")
+    if args.json:
+        import json
+
+        costs = {"in_memory": found.in_memory, "on_disk": found.on_disk}
+        plain = {key: cost and cost._asdict() for key, cost in costs.items()}
+        return json.dumps({**found._asdict(), **plain, "threads": run.threads})
+    boards = "unknown" if found.boards is None else _number(found.boards)
+    if found.in_memory is None:
+        return f"boards: {boards}\nno whole census can be estimated; try --max-length"
+    return "\n".join(
+        [
+            f"boards: {boards}",
+            f"last distance: about {found.distance}",
+            f"threads: {run.threads}",
+            f"in memory: {_cost(found.in_memory, found)}",
+            f"with --work-dir: {_cost(found.on_disk, found) if found.on_disk else 'not possible'}",
+        ]
+    )
+
+
+def _number(count: int) -> str:
+    return f"{count:,}" if count < 10**30 else f"about 2^{count.bit_length()}"
+
+
+def _cost(cost: Cost, found: Estimate) -> str:
+    parts = [f"{size_text(cost.memory)} of memory"]
+    if cost.memory > found.memory_limit:
+        parts[-1] += f" (the limit is {size_text(found.memory_limit)})"
+    if cost.disk:
+        parts.append(f"up to {size_text(cost.disk)} of disk")
+        if cost.disk > found.disk_free:
+            parts[-1] += f" ({size_text(found.disk_free)} is free)"
+    return ", ".join([*parts, _duration(cost.seconds)])
+
+
+def _duration(seconds: float) -> str:
+    """A forecast deserves two digits.
+
+    >>> _duration(0.4), _duration(71), _duration(123_456)
+    ('under 2 seconds', 'about 71 seconds', 'about 34 hours')
+    """
+    for size, unit in (*_TIME_UNITS, (1, "seconds")):
+        if seconds >= 2 * size:
+            return f"about {float(f'{seconds / size:.2g}'):,g} {unit}"
+    return "under 2 seconds"

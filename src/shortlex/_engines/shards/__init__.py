@@ -1,0 +1,11 @@
+"""The dense census with its planes on disk, cut into shards.
+
+cut       which shards there are, what each pulls from, and what they take on disk
+packing   a plane as its differences from an empty or a full one
+task      one shard at one distance: read, pull, write
+ledger    which file holds each shard, saved after every layer
+folder    whose work folder it is, and the lock on it
+census    the loop over layers
+cluster   the same tasks on Dask workers
+estimate  what a run would take
+"""
