@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from shortlex._judges.tokens import Tokens, rows_of
-from shortlex._model.board_text import board_text, runs_together
+from shortlex._model.board_text import is_typable, runs_together
 from shortlex._model.errors import InputError, counted, quoted, suggestion
 from shortlex._model.moves import Word
 from shortlex._model.pieces import Board
@@ -43,6 +43,7 @@ class Judge(NamedTuple):
     has_limit: bool = False
     any_word: bool = False  # it accepts any valid word, not just the shortlex one
     files: tuple[str, str] | None = None  # what its grader has a program read and write
+    bare_pairs: bool = False  # only pairs in and words out, so the fast lanes of a batch serve it
 
     def read_cases(self, puzzle: Puzzle, text: str) -> list[Case]:
         """The cases of a whole input."""
@@ -52,7 +53,7 @@ class Judge(NamedTuple):
 
 def check_puzzle(puzzle: Puzzle) -> None:
     """Refuse a puzzle whose boards no judge's format can hold."""
-    if not puzzle.pieces.plain or board_text(puzzle.pieces, puzzle.pieces.solved).startswith("["):
+    if not puzzle.pieces.plain or not is_typable(puzzle.pieces):
         raise InputError(
             f"a judge's board is one row of simple labels, which {quoted(puzzle.name)} has not: "
             "use `shortlex batch` for it"
@@ -192,7 +193,7 @@ JUDGES = (
     Judge("acwing1107", (), "magic", _read_target, _target_input, _acwing_output),
     Judge("ioi96", (), "magic", _read_target, _target_input, _ioi_output, any_word=True),
     Judge("hdu1430", (), "magic", _read_hdu1430, _hdu1430_input, _hdu1430_output,
-          many=True, has_start=True),
+          many=True, has_start=True, bare_pairs=True),
     Judge("sicily1151", ("sicily1150",), "magic", _read_sicily, _sicily_input, _sicily_output,
           many=True, has_limit=True, any_word=True),
     Judge("hdu1043", ("poj1077",), "slide:3x3", _read_hdu1043, _hdu1043_input, _hdu1043_output,

@@ -8,15 +8,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from shortlex._model.errors import InputError, quoted, suggestion
 from shortlex._model.layout import Layout
 from shortlex._model.pieces import Piece, Pieces
 
-_PUNCTUATION = str.maketrans(
-    "\uff0c\u3001\uff1b\uff0f\uff1a\u201c\u201d\u2018\u2019", ",,;/:\"\"''"
-)
+_MARKS = dict(zip("，、；／：（）“”‘’\u3000\xa0", ",,;/:()\"\"''  ", strict=True))
+_PUNCTUATION = str.maketrans({**_MARKS, "→": "->"})
+_ROUNDED = r"""(?<![^\s,;"'])\d([.,]\d+)?[eE]\+\d+(?![^\s,;"'])"""
 _SEPARATORS = re.compile(r"[\s,;]+")
 _BARE = re.compile(r"""[^\s,;/:"'\[\]{}()+?]+""")
 
@@ -30,9 +31,36 @@ def fold(text: str) -> str:
     return normalize("NFKC", text)
 
 
+def fold_marks(text: str) -> str:
+    """The punctuation of a Chinese keyboard or a word processor as ASCII. Labels stay."""
+    return text if text.isascii() else text.translate(_PUNCTUATION).replace("－＞", "->")
+
+
+@lru_cache(maxsize=16)
+def _spellings(pieces: Pieces) -> frozenset[str]:
+    return frozenset(str(label) for one in pieces.sets for label in one.labels)
+
+
+@lru_cache(maxsize=16)
 def runs_together(pieces: Pieces) -> bool:
     """Whether a board needs no separators."""
-    return pieces.plain and all(len(str(label)) == 1 for label in pieces.sets[0].labels)
+    return pieces.plain and all(len(label) == 1 for label in _spellings(pieces))
+
+
+@lru_cache(maxsize=16)
+def is_typable(pieces: Pieces) -> bool:
+    """Whether boards can be written without JSON."""
+    names = [] if pieces.plain else [one.name for one in pieces.sets]
+    return all(map(_is_bare, [*names, *_spellings(pieces)]))
+
+
+def refuse_rounded(text: str) -> None:
+    """Refuse a board that has been turned into a number such as 1.23457E+07."""
+    if "+" in text and (match := re.search(_ROUNDED, text)):
+        raise InputError(
+            f"{quoted(match[0])} is a board that a spreadsheet has rounded: "
+            "format the column as text"
+        )
 
 
 def split_board(pieces: Pieces, layout: Layout, text: str) -> Any:
@@ -40,17 +68,14 @@ def split_board(pieces: Pieces, layout: Layout, text: str) -> Any:
     text = text.strip()
     if text.startswith(("[", "{")):
         return _from_json(text)
-    text = text.translate(_PUNCTUATION)
+    text = fold_marks(text)
     if text.startswith("(") and text.endswith(")"):
         text = text[1:-1]
     if not pieces.plain:
         return _split_sets(pieces, text)
     text = text.removeprefix(pieces.sets[0].name + ":")
-    if re.fullmatch(r"""["']?\d(\.\d+)?[eE]\+\d+["']?""", text):
-        raise InputError(
-            f"{quoted(text)} is a board that a spreadsheet has rounded: format the column as text"
-        )
-    if "/" in text and not any("/" in str(label) for label in pieces.sets[0].labels):
+    refuse_rounded(text)
+    if "/" in text and not any("/" in label for label in _spellings(pieces)):
         return [split_labels(pieces, row) for row in text.split("/")]
     labels = split_labels(pieces, text)
     if len(labels) == pieces.cells:
@@ -60,8 +85,8 @@ def split_board(pieces: Pieces, layout: Layout, text: str) -> Any:
 
 def split_labels(pieces: Pieces, text: str) -> list[str]:
     """The labels in a run of text, without their quotes."""
-    known = {str(label) for one in pieces.sets for label in one.labels}
-    tokens = [t if t in known else t.strip("\"'") for t in _SEPARATORS.split(text)]
+    known = _spellings(pieces)
+    tokens = [t if t in known else t.strip("\"'") for t in _SEPARATORS.split(fold_marks(text))]
     if runs_together(pieces):
         return [label for token in tokens for label in token]
     return [token for token in tokens if token]
@@ -112,8 +137,8 @@ def _split_sets(pieces: Pieces, text: str) -> Any:
 
 def _is_bare(text: str) -> bool:
     """Whether the text reads back as itself with nothing round it."""
-    plain = text.translate(_PUNCTUATION)
-    return text.isprintable() and "->" not in text and _BARE.fullmatch(plain) is not None
+    plain = fold_marks(text)
+    return text.isprintable() and "->" not in plain and _BARE.fullmatch(plain) is not None
 
 
 def piece_text(piece: Piece, twists: int = 1) -> str:
@@ -128,9 +153,7 @@ def piece_text(piece: Piece, twists: int = 1) -> str:
 def board_text(pieces: Pieces, board: Sequence[int]) -> str:
     """The board on one line, in a form that `read_board` takes back."""
     slots = pieces.decode(board)
-    names = [] if pieces.plain else [one.name for one in pieces.sets]
-    labels = {str(label) for one in pieces.sets for label in one.labels}
-    if not all(map(_is_bare, [*names, *labels])):
+    if not is_typable(pieces):
         return _json_text(pieces, slots)
     if pieces.plain:
         return ("" if runs_together(pieces) else " ").join(map(piece_text, slots[0]))

@@ -9,10 +9,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from operator import index
 from typing import Any
 
-from shortlex._model.board_text import fold, split_board
+from shortlex._model.board_text import fold, is_typable, runs_together, split_board
 from shortlex._model.errors import InputError, counted, quoted, suggestion
 from shortlex._model.layout import Layout
 from shortlex._model.pieces import Board, Label, Piece, Pieces, label_order
@@ -45,6 +46,8 @@ def read_board(pieces: Pieces, layout: Layout, given: Any, *, target: bool = Fal
     """The cells of a board given as text, a list, a list of rows or a dict of sets."""
     if isinstance(given, int) and not isinstance(given, bool) and 0 <= given < 10**100:
         given = str(given)
+    if board := _read_clean(pieces, given):
+        return board
     if isinstance(given, str):
         given = split_board(pieces, layout, given)
     by_set = _by_set(pieces, layout, given)
@@ -54,6 +57,29 @@ def read_board(pieces: Pieces, layout: Layout, given: Any, *, target: bool = Fal
         else pieces.solved_slots(number)
         for number in range(len(pieces.sets))
     )
+
+
+@lru_cache(maxsize=16)
+def _colours(pieces: Pieces) -> tuple[dict[str, int], list[int]]:
+    """The colour of each label of a plain puzzle, and the colours that a board holds."""
+    meanings = pieces.meanings[: pieces.colours] if pieces.plain and is_typable(pieces) else []
+    colours = {str(meaning.label): colour for colour, meaning in enumerate(meanings)}
+    return colours, sorted(pieces.solved)
+
+
+def _read_clean(pieces: Pieces, given: Any) -> Board | None:
+    """A short cut for a valid board spelt as we print it, since a batch reads millions."""
+    if isinstance(given, str):
+        together = len(given) == pieces.cells and runs_together(pieces)
+        given = given if together else given.split(" ")
+    elif not isinstance(given, list):
+        return None
+    colours, held = _colours(pieces)
+    try:
+        board = tuple(map(colours.__getitem__, given))
+    except (KeyError, TypeError):
+        return None
+    return board if sorted(board) == held else None
 
 
 def _is_list(value: Any) -> bool:

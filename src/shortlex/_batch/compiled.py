@@ -1,0 +1,80 @@
+"""The fast lane for large input: scan, look up and spell, each a kernel that releases the GIL."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from shortlex._batch.forms import Answers, Form, Forms
+from shortlex._batch.kernels import SLACK, Gaps, Labels, Names, scan, spell
+from shortlex._engines.outcomes import STATUS_NAMES
+
+if TYPE_CHECKING:
+    from shortlex._solver.planner import Bulk
+
+ROWS = 2**15  # the most questions in one call, which bounds its memory whatever the words' lengths
+
+
+def _trie(labels: Sequence[bytes]) -> Labels:
+    prefixes = sorted({label[:size] for label in labels for size in range(len(label) + 1)})
+    nodes = {prefix: node for node, prefix in enumerate(prefixes, 1)}
+    size = len(nodes) + 1
+    trie = Labels(np.zeros((size, 256), np.int32), np.zeros(size, np.uint8), np.zeros(size, int))
+    for prefix in prefixes[1:]:
+        trie.child[nodes[prefix[:-1]], prefix[-1]] = nodes[prefix]
+    for colour, label in enumerate(labels):
+        trie.colour[nodes[label]], trie.bit[nodes[label]] = colour, 1 << colour
+    return trie
+
+
+def _bytes(text: bytes) -> np.typing.NDArray[np.uint8]:
+    return np.frombuffer(text, np.uint8)
+
+
+def _names(moves: Sequence[str], joiner: str) -> Names:
+    texts = [name + joiner for name in moves] + [STATUS_NAMES[s] for s in sorted(STATUS_NAMES)]
+    rows = [text.encode("utf-8", "backslashreplace") for text in texts]
+    width = -(-max(map(len, rows)) // SLACK) * SLACK
+    padded = _bytes(b"".join(row.ljust(width) for row in rows)).reshape(-1, width)
+    return Names(padded, np.array([len(row) for row in rows], np.int64), len(joiner))
+
+
+class CompiledLane:
+    """For labels and move names of any length, on any complete table."""
+
+    threaded = True
+
+    def __init__(self, forms: Forms, bulk: Bulk, max_length: int | None) -> None:
+        puzzle = forms.puzzle
+        self._bulk = bulk
+        self._limit = 2**31 if max_length is None else max_length
+        self._labels = _trie(forms.labels)
+        self._names = _names(puzzle.moves, puzzle.joiner or "")
+        self._longest = int(self._names.sizes[: len(puzzle.moves)].max())
+        self._solved = np.tile(np.array(puzzle.pieces.solved, np.uint8), (ROWS, 1))
+        self._gaps: dict[Form, Gaps] = {}
+
+    def count(self, block: bytes, label: bytes) -> int:
+        """How often a label of one character stands in a block."""
+        return int(np.count_nonzero(_bytes(block) == label[0]))
+
+    def answer(self, block: bytes, at: int, form: Form) -> Answers:
+        """The answers from `at` up to the first question that is not clean or of another form."""
+        if form not in self._gaps:
+            begins = np.array([*accumulate(map(len, form.gaps), initial=0)], np.int64)
+            self._gaps[form] = Gaps(_bytes(b"".join(form.gaps)), begins)
+        boards = np.empty((form.has_start + form.has_target, *self._solved.shape), np.uint8)
+        end, rows = scan(_bytes(block), at, self._gaps[form], self._labels, boards)
+        if not rows:
+            return Answers(at, 0, b"", frozenset())
+        starts = boards[0] if form.has_start else self._solved
+        targets = boards[-1] if form.has_target else self._solved
+        moves, lengths = self._bulk.look_up(starts[:rows], targets[:rows])
+        line = max(moves.shape[1] * self._longest, self._names.text.shape[1]) + 1
+        text = np.empty(rows * line + SLACK, np.uint8)
+        size, met = spell(moves, lengths, self._limit, self._names, text)
+        statuses = frozenset(status for status in STATUS_NAMES if met >> -status & 1)
+        return Answers(end, rows, text[:size].data, statuses)

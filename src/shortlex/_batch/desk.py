@@ -1,0 +1,167 @@
+"""Parsed questions wait here, and are answered together and written in order.
+
+Together, they can share one look-up in a complete table. Where each needs a search of its own, each
+answer is written as soon as it is found.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from math import inf
+from typing import TYPE_CHECKING, NamedTuple
+
+from shortlex._engines.outcomes import NONE, UNKNOWN, UNREACHABLE
+from shortlex._engines.small import SmallTable, relabelled
+from shortlex._model.errors import LimitError, NoAnswerError
+from shortlex._model.moves import Word
+from shortlex._model.pieces import Board
+from shortlex._solver.solver import Solver, planner_of, run_of
+
+if TYPE_CHECKING:
+    from shortlex._solver.planner import Bulk
+
+Outcome = Word | int  # the word, or UNREACHABLE, NONE or UNKNOWN
+Write = Callable[[bytes | memoryview], None]
+
+BULK_FROM = 32  # fewer questions than this are not worth loading NumPy for
+TASK = "Answering"
+
+
+class Ticket(NamedTuple):
+    """A question, and how to write what comes of it."""
+
+    start: Board
+    target: Board
+    limit: int | None
+    record: Callable[[Outcome], bytes]
+
+
+class Desk:
+    """Answers for one run. `statuses` gathers the outcomes that were no word."""
+
+    def __init__(self, solver: Solver, write: Write, timeout: float | None = None) -> None:
+        self.solver, self.puzzle, self.write = solver, solver.puzzle, write
+        self.answered = 0
+        self.statuses: set[int] = set()
+        self.first_stop: LimitError | None = None
+        self.share: Callable[[], float | None] = lambda: None  # how much of the input is read
+        self.shows_progress = False
+        self._timeout = timeout
+        self._planner = planner_of(solver)
+        self._waiting: list[Ticket | bytes] = []
+        self._small: SmallTable | None = None
+        self._small_tried = False
+        self._bulks: dict[frozenset[int] | None, Bulk | None] = {}
+        self._bulk_from: dict[frozenset[int] | None, float] = {}
+        self._searches = 0
+
+    def add(self, entry: Ticket | bytes) -> None:
+        """Queue a question, or bytes that stand between answers."""
+        self._waiting.append(entry)
+
+    def settle(self) -> None:
+        """Answer and write all that waits."""
+        waiting, self._waiting = self._waiting, []
+        tickets = [entry for entry in waiting if isinstance(entry, Ticket)]
+        outcomes, searches = self._outcomes(tickets), self._searches
+        lines: list[bytes] = []
+        try:
+            for entry in waiting:
+                lines.append(entry if isinstance(entry, bytes) else self._record(entry, outcomes))
+                if self._searches != searches:
+                    ready, lines, searches = lines, [], self._searches
+                    self.write(b"".join(ready))
+        finally:
+            if lines:
+                self.write(b"".join(lines))
+
+    def _record(self, ticket: Ticket, outcomes: Iterator[Outcome]) -> bytes:
+        outcome = next(outcomes)
+        if not isinstance(outcome, int) and ticket.limit is not None:
+            outcome = NONE if len(outcome) > ticket.limit else outcome
+        if isinstance(outcome, int):
+            self.statuses.add(outcome)
+        self.answered += 1
+        return ticket.record(outcome)
+
+    def report(self, total: int | None) -> None:
+        """Tell the progress callback how far the run has come."""
+        if self.shows_progress:
+            run_of(self.solver).work(TASK, self.answered, total, "questions")
+
+    def small_table(self, expected: int) -> SmallTable | None:
+        """The complete table in plain Python, if the puzzle is that small."""
+        if not self._small_tried:
+            self._small_tried = True
+            try:
+                self._small = self._planner.small_table(run_of(self.solver, self._time(expected)))
+            except LimitError:
+                self._small = None
+        return self._small
+
+    def bulk(self, expected: int, modes: frozenset[int] | None = None) -> Bulk | None:
+        """The compiled look-up for targets in these modes (by default all), if it pays.
+
+        A refusal stands until twice as many questions are expected.
+        """
+        if expected < self._bulk_from.get(modes, BULK_FROM):
+            return self._bulks.get(modes)
+        try:
+            bulk = self._planner.bulk(run_of(self.solver, self._time(expected)), expected, modes)
+        except LimitError:
+            bulk = None
+        self._bulks[modes], self._bulk_from[modes] = bulk, inf if bulk else 2 * expected
+        return bulk
+
+    def _time(self, questions: int) -> float | None:
+        """A table that serves many questions may take the time allowed to all of them."""
+        return self._timeout and self._timeout * questions
+
+    def _outcomes(self, tickets: Sequence[Ticket]) -> Iterator[Outcome]:
+        asked, share = self.answered + len(tickets), self.share()
+        total = max(asked, round(asked / share)) if share else None
+        # A stream of unknown length is taken to go on for as long as it has gone.
+        expected = asked if total is None else total - self.answered
+        is_exact = self.puzzle.pieces.is_exact
+        found = self._look_up([ticket for ticket in tickets if is_exact(ticket.target)], expected)
+        for done, ticket in enumerate(tickets):
+            if found is not None and is_exact(ticket.target):
+                yield next(found)
+            else:
+                self.report(total)
+                yield self._search(ticket, expected - done)
+
+    def _look_up(self, tickets: Sequence[Ticket], expected: int) -> Iterator[Outcome] | None:
+        if not tickets:
+            return None
+        if table := self.small_table(expected):
+            keys = (relabelled(bytes(ticket.start), bytes(ticket.target)) for ticket in tickets)
+            words = map(table.words.get, keys)
+            return (UNREACHABLE if word is None else tuple(map(ord, word)) for word in words)
+        modes = frozenset(self.puzzle.pieces.mode(ticket.target) for ticket in tickets)
+        bulk = self._bulks.get(None) or self.bulk(expected, modes)
+        return None if bulk is None else _in_bulk(bulk, tickets)
+
+    def _search(self, ticket: Ticket, expected: int) -> Outcome:
+        self._searches += 1
+        run = run_of(self.solver, self._timeout)
+        try:
+            return self._planner.word(ticket.start, ticket.target, run, ticket.limit, expected)
+        except NoAnswerError as error:
+            return UNREACHABLE if error.unreachable else NONE
+        except LimitError as error:
+            self.first_stop = self.first_stop or error.with_traceback(None)
+            return UNKNOWN
+
+
+def _in_bulk(bulk: Bulk, tickets: Sequence[Ticket]) -> Iterator[Outcome]:
+    import numpy as np
+
+    starts, targets = (
+        np.fromiter(chain.from_iterable(boards), np.uint8).reshape(len(tickets), -1)
+        for boards in ([t.start for t in tickets], [t.target for t in tickets])
+    )
+    words = bulk.look_up(starts, targets)
+    for moves, length in zip(words.moves.tolist(), words.lengths.tolist(), strict=True):
+        yield length if length < 0 else tuple(moves[:length])

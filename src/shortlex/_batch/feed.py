@@ -1,0 +1,162 @@
+"""The stream of lines that the parser reads, less those that a fast lane has answered.
+
+The parser pulls lines and queues questions at the desk. The feed settles the desk before it writes
+a lane's answers, to keep the order, and before it waits for input, to keep a dialogue going.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Protocol
+
+from shortlex._batch.desk import TASK, Desk
+from shortlex._batch.forms import Answers, Form, Forms
+from shortlex._batch.quick import QuickLane
+from shortlex._batch.source import Source
+from shortlex._model.errors import InputError
+from shortlex._model.limits import MAX_LINE_BYTES
+from shortlex._solver.solver import run_of
+
+# Loading Numba takes as long as the quick lane, or the parser, needs for this many questions.
+COMPILED_BEATS_QUICK = 1_000_000
+COMPILED_BEATS_PARSER = 20_000
+THREAD_BLOCK = 2**19
+PIPE_PATIENCE = 0.002  # seconds that the threads wait for a writer before they drain
+
+Line = tuple[int, bytes]  # numbered from 1, with its line end
+
+
+class Lane(Protocol):
+    """A way to answer clean lines without the parser."""
+
+    threaded: bool
+
+    def count(self, block: bytes, label: bytes) -> int: ...
+
+    def answer(self, block: bytes, at: int, form: Form) -> Answers: ...
+
+
+class Stretch(NamedTuple):
+    """The part of a block up to `end`: answered, or else left to the parser."""
+
+    end: int
+    answers: Answers | None = None
+    lines: int = 0
+
+
+class Feed:
+    """One run over a source. Leaving it, by an error too, writes the answers that are due."""
+
+    def __init__(self, source: Source, desk: Desk) -> None:
+        self._source, self._desk = source, desk
+        self._number = self._consumed = 0
+        self._lane: Lane | None = None
+        self._halfway = False  # whether the next block begins with the target of a pair
+        desk.share = lambda: self._consumed / source.size if source.size else None
+
+    def __enter__(self) -> Feed:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if error is None or isinstance(error, InputError):
+            self._desk.settle()
+        run_of(self._desk.solver).done(TASK)
+
+    def lines(self) -> Iterator[Line]:
+        """Every line."""
+        while block := self._source.take():
+            yield from self._numbered(block)
+            self._end_block()
+
+    def unclean_lines(
+        self, forms: Forms, max_length: int | None, midway: Callable[[], bool] = lambda: False
+    ) -> Iterator[Line]:
+        """The lines that no lane answers. `midway` tells if the parser holds half a question."""
+        for block, stretches in self._blocks(forms, max_length):
+            at = 0
+            for end, answers, lines in stretches:
+                if answers is None or midway():
+                    yield from self._numbered(block[at:end])
+                else:
+                    self._desk.settle()
+                    self._desk.write(answers.text)
+                    self._desk.answered += answers.questions
+                    self._desk.statuses |= answers.statuses
+                    self._number += lines
+                    self._consumed += end - at
+                at = end
+            self._end_block()
+
+    def _numbered(self, text: bytes) -> Iterator[Line]:
+        for line in text.splitlines(keepends=True):
+            self._number += 1
+            self._consumed += len(line)
+            if len(line) > MAX_LINE_BYTES:
+                raise InputError(f"line {self._number} is over 1 MB long, so it is no question")
+            yield self._number, line
+
+    def _end_block(self) -> None:
+        self._desk.settle()
+        share = self._desk.share()
+        self._desk.report(round(self._desk.answered / min(share, 1)) if share else None)
+
+    def _blocks(self, forms: Forms, limit: int | None) -> Iterator[tuple[bytes, list[Stretch]]]:
+        while block := self._source.take():
+            self._choose_lane(block, forms, limit)
+            lane = self._lane
+            if lane is None:
+                self._halfway ^= forms.across and block.count(forms.labels[0]) % 2 == 1
+                yield block, [Stretch(len(block))]
+                continue
+            apply = run_of(self._desk.solver).map if lane.threaded else map
+            yield from apply(_cut, self._burst(block, forms, lane))
+
+    def _burst(self, block: bytes, forms: Forms, lane: Lane) -> Iterator[_Task]:
+        """This block and, for threads, those after it that need no waiting for."""
+        while block:
+            yield _Task(block, forms, lane, self._halfway)
+            self._halfway ^= forms.across and lane.count(block, forms.labels[0]) % 2 == 1
+            if not lane.threaded:
+                return
+            block = self._source.take(THREAD_BLOCK, wait=False, patience=PIPE_PATIENCE)
+
+    def _choose_lane(self, block: bytes, forms: Forms, limit: int | None) -> None:
+        """Move to a faster lane once the questions to come are enough to pay for it."""
+        if self._lane and self._lane.threaded:
+            return
+        desk, size, sample = self._desk, self._source.size, block[:4096]
+        density = sample.count(b"\n") / len(sample)
+        if forms.across:
+            density = sample.count(forms.labels[0]) / 2 / len(sample)
+        to_come = self._consumed + len(block) if size is None else size - self._consumed
+        expected = max(1, round(density * to_come))
+        if self._lane is None and forms.single and (table := desk.small_table(expected)):
+            self._lane = QuickLane(forms, table, limit)
+        enough = COMPILED_BEATS_QUICK if self._lane else COMPILED_BEATS_PARSER
+        if expected >= enough and (bulk := desk.bulk(expected)):
+            from shortlex._batch.compiled import CompiledLane
+
+            run_of(desk.solver).note("the input is large: reading it with compiled code")
+            self._lane = CompiledLane(forms, bulk, limit)
+
+
+class _Task(NamedTuple):
+    block: bytes
+    forms: Forms
+    lane: Lane
+    halfway: bool
+
+
+def _cut(task: _Task) -> tuple[bytes, list[Stretch]]:
+    """A block as stretches, with the clean ones answered."""
+    block, forms, lane, halfway = task
+    at = forms.line_end(block, 0) if halfway else 0
+    stretches = [Stretch(at)]
+    while at < len(block):
+        form, end = forms.at(block, at)
+        if form and (answers := lane.answer(block, at, form)).questions:
+            stretches.append(Stretch(answers.end, answers, answers.questions * form.lines))
+        else:
+            stretches.append(Stretch(end))
+        at = stretches[-1].end
+    return block, stretches

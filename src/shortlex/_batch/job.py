@@ -1,0 +1,175 @@
+"""A whole batch: tell a list of questions from a CSV or a scramble file, and answer it."""
+
+from __future__ import annotations
+
+from codecs import BOM_UTF8
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from shortlex._batch import records
+from shortlex._batch.desk import Desk, Outcome, Ticket
+from shortlex._batch.feed import Feed
+from shortlex._batch.forms import Forms, has_forms
+from shortlex._batch.questions import Lone, Pair, read_line, visible
+from shortlex._batch.records import ADDED_COLUMNS, added_cells, csv_text, encoded
+from shortlex._batch.source import Source, decode_line
+from shortlex._model.board_text import board_text
+from shortlex._model.errors import InputError
+from shortlex._model.limits import MAX_FILE_BYTES, check_limit
+
+if TYPE_CHECKING:
+    from shortlex._batch.spreadsheet import Header, Row, Sheet
+
+TITLE_LINES = 50  # how far down a header may stand
+TITLE_PATIENCE = 1.0  # seconds to wait on a pipe for a header, before refusing its first line
+
+
+class Options(NamedTuple):
+    """How to read the questions and write the answers."""
+
+    lone: Lone = "target"
+    output: Literal["text", "csv", "json"] = "text"
+    max_length: int | None = None
+
+
+class Job:
+    """Answers all the questions of a source."""
+
+    def __init__(self, source: Source, desk: Desk, options: Options) -> None:
+        self._source, self._desk, self._options = source, desk, options
+        self._puzzle = desk.puzzle
+        self._parse = partial(read_line, desk.puzzle, options.lone)
+
+    def run(self) -> None:
+        """Write every answer. Bad input raises, once the answers before it are written."""
+        with Feed(self._source, self._desk) as feed:
+            if self._begins_with_question():
+                self._list(feed)
+            elif header := self._header():
+                self._sheet(feed, header)
+            elif not self._positions():
+                self._list(feed)
+
+    def _begins_with_question(self) -> bool:
+        lines = self._source.peek().splitlines()
+        try:
+            return any(self._parse(decode_line(line)[0]) for line in lines)
+        except InputError:
+            return False
+
+    def _header(self) -> Header | None:
+        from shortlex._batch.spreadsheet import header_in
+
+        for patience in (0, 0 if self._source.is_terminal else TITLE_PATIENCE):
+            lines = self._source.peek(patience=patience).splitlines()
+            for number, line in enumerate(lines[:TITLE_LINES], 1):
+                if header := header_in(number, decode_line(line)[0]):
+                    return header
+        return None
+
+    def _ask(self, pair: Pair, origin: Mapping[str, object], cells: Sequence[str] = ()) -> None:
+        """Queue a question. `cells` begin its row, should the output be a CSV."""
+        self._desk.add(
+            Ticket(*pair, self._options.max_length, partial(self._record, pair, origin, cells))
+        )
+
+    def _record(
+        self, pair: Pair, origin: Mapping[str, object], cells: Sequence[str], outcome: Outcome
+    ) -> bytes:
+        puzzle = self._puzzle
+        if self._options.output == "text":
+            return records.text_line(puzzle, outcome)
+        if self._options.output == "json":
+            return records.json_line(puzzle, origin, pair, outcome)
+        boards = (board_text(puzzle.pieces, board) for board in pair)
+        return encoded(csv_text([*cells, *boards, *added_cells(puzzle, outcome)]) + "\n")
+
+    def _add_row(self, cells: Sequence[str]) -> None:
+        if self._options.output == "csv":
+            self._desk.add(encoded(csv_text(cells) + "\n"))
+
+    def _list(self, feed: Feed) -> None:
+        lone, output, max_length = self._options
+        lines = feed.lines()
+        if output == "text" and lone != "scramble" and has_forms(self._puzzle):
+            lines = feed.unclean_lines(Forms(self._puzzle, self._parse, False), max_length)
+        first = ["scramble"] if lone == "scramble" else []
+        columns = [*first, "start", "target", *ADDED_COLUMNS]
+        self._add_row(columns)
+        for number, line in lines:
+            text, _ = decode_line(line)
+            try:
+                pair = self._parse(text)
+            except InputError as error:
+                raise InputError(f"line {number}: {error}{self._mend(number, text)}") from None
+            if pair:
+                self._ask(pair, {"line": number}, [visible(text).strip()] if first else [])
+            else:
+                self._add_row([""] * len(columns))
+
+    def _mend(self, number: int, text: str) -> str:
+        """A hint where the line would make sense as another kind of input."""
+        if self._options.lone != "scramble" and text.strip()[:1] not in "([":
+            try:
+                self._puzzle.scrambled(text)
+                return "; if the lines are words to undo, add --scrambles"
+            except InputError:
+                pass
+        if number == 1 and sum(map(str.isalpha, text)) > len(text) / 2:
+            name = "'scramble'" if self._options.lone == "scramble" else "'target' or 'start'"
+            return f"; if this is a header, name a column {name}"
+        return ""
+
+    def _sheet(self, feed: Feed, header: Header) -> None:
+        from shortlex._batch.spreadsheet import Sheet, rows
+
+        sheet, lines = Sheet(self._puzzle, header, self._options.lone), feed.lines()
+        titles = [line for _, line in islice(lines, header.line - 1)]
+        table = rows(header, lines)
+        names = next(table)
+        if self._options.output == "csv":
+            mark = [BOM_UTF8] if self._source.marked else []
+            self._desk.add(b"".join(chain(mark, titles, [sheet.written(names, ADDED_COLUMNS)])))
+        for row in table:
+            try:
+                self._row(sheet, row)
+            except InputError as error:
+                raise InputError(f"line {row.line}: {error}") from None
+
+    def _row(self, sheet: Sheet, row: Row) -> None:
+        idle = sheet.is_idle(row)
+        pair = None if idle else sheet.question(row)
+        if self._options.output != "csv":
+            if pair:
+                self._ask(pair, {"line": row.line})
+            elif not idle and self._options.output == "text":
+                raise InputError(
+                    "the row has no question, so the answers after it would slip by a line: "
+                    "fill it in, or keep such rows with --csv"
+                )
+        elif pair:
+
+            def record(outcome: Outcome) -> bytes:
+                return sheet.written(row, added_cells(self._puzzle, outcome))
+
+            self._desk.add(Ticket(*pair, self._options.max_length, record))
+        else:
+            self._desk.add(sheet.written(row, [""] * len(ADDED_COLUMNS)))
+
+    def _positions(self) -> bool:
+        """Answer a scramble or pattern file, whose entries are starts. False if it is neither."""
+        from shortlex._formats.positions import looks_like_positions, read_positions
+
+        if not looks_like_positions(self._source.peek()):
+            return False
+        data = self._source.peek(MAX_FILE_BYTES + 1, patience=None)
+        check_limit(len(data), MAX_FILE_BYTES, "bytes in a scramble or pattern file")
+        positions = read_positions(self._puzzle, self._source.name, data)
+        if positions is None:
+            return False
+        self._add_row(["name", "start", "target", *ADDED_COLUMNS])
+        for name, board, target, _ in positions:
+            self._ask((board, target or self._puzzle.pieces.solved), {"name": name}, [name])
+        return True

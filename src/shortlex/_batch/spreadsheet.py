@@ -1,0 +1,152 @@
+"""Questions in the columns of a CSV.
+
+A row keeps the text that it was read from, and is written back as that text in its own encoding,
+with the new cells after it. So the user's cells, quotes and line ends stay as they were.
+"""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from shortlex._batch.questions import Lone, Pair, half_a_pair, read_as, visible
+from shortlex._batch.records import csv_text, encoded, quoted_cell
+from shortlex._batch.source import decode_line
+from shortlex._model.board_text import fold
+from shortlex._model.errors import InputError, counted
+from shortlex._model.limits import MAX_LINE_BYTES
+from shortlex._model.puzzle import Puzzle
+
+DELIMITERS = ",;\t\uff0c\uff1b"
+ROLES = ("start", "target", "scramble")
+
+
+class Header(NamedTuple):
+    """The row that names the columns."""
+
+    line: int
+    delimiter: str
+    names: tuple[str, ...]  # in lower case
+
+
+class Row(NamedTuple):
+    """A row, which may span lines."""
+
+    line: int
+    cells: list[str]
+    text: str
+    encoding: str
+
+
+def _names(cells: Iterable[str]) -> tuple[str, ...]:
+    return tuple(fold(visible(cell)).strip().lower() for cell in cells)
+
+
+def header_in(number: int, text: str) -> Header | None:
+    """The header that this line is, if it names a column of questions."""
+    found = []
+    for delimiter in DELIMITERS:
+        try:
+            cells = next(csv.reader([visible(text)], delimiter=delimiter, skipinitialspace=True))
+        except csv.Error:
+            continue
+        if roles := sum(name in ROLES for name in _names(cells)):
+            found.append((roles, Header(number, delimiter, _names(cells))))
+    return max(found, key=lambda each: (each[0], len(each[1].names)))[1] if found else None
+
+
+def rows(header: Header, lines: Iterable[tuple[int, bytes]]) -> Iterator[Row]:
+    """The rows from the header on."""
+    held: list[tuple[int, str, str]] = []
+    padding = re.compile(f'" +(?={header.delimiter}|\r?$)')
+
+    def texts() -> Iterator[str]:
+        size = 0
+        for number, line in lines:
+            size = len(line) + (size if held else 0)
+            if size > MAX_LINE_BYTES:
+                raise csv.Error("the row is over 1 MB long")
+            held.append((number, *decode_line(line)))
+            yield padding.sub('"', held[-1][1])
+
+    reader = csv.reader(texts(), delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            encoding = next((code for _, text, code in held if not text.isascii()), "utf-8")
+            yield Row(held[0][0], cells, "".join(text for _, text, _ in held), encoding)
+            held.clear()
+    except csv.Error as error:
+        raise InputError(f"line {held[0][0]}: check the quotes in this row ({error})") from None
+
+
+class Sheet:
+    """Which columns hold the questions."""
+
+    def __init__(self, puzzle: Puzzle, header: Header, lone: Lone) -> None:
+        self._puzzle, self._header, self._lone = puzzle, header, lone
+        names = header.names
+        start = "scramble" if lone == "scramble" and "scramble" in names else "start"
+        self._columns = {}
+        for role, name in (("start", start), ("target", "target")):
+            if names.count(name) > 1:
+                raise InputError(f"line {header.line}: two columns are named {name!r}")
+            if name in names:
+                self._columns[role] = names.index(name)
+        if not self._columns:
+            raise InputError(f"line {header.line}: to undo the 'scramble' column, add --scrambles")
+        if lone != "target" and "start" not in self._columns:
+            flag, name = ("--to-solved", "start") if lone == "start" else ("--scrambles", lone)
+            raise InputError(f"line {header.line}: {flag} needs a column named {name!r}")
+
+    def is_idle(self, row: Row) -> bool:
+        """Whether the row is empty, or the header once more."""
+        return not any(names := _names(row.cells)) or names == self._header.names
+
+    def question(self, row: Row) -> Pair | None:
+        """The question in a row; None where its cells for one are empty."""
+        cells = self._cells(row)
+        texts = {role: _value(cells[column]) for role, column in self._columns.items()}
+        if not any(texts.values()):
+            return None
+        boards = dict.fromkeys(("start", "target"), self._puzzle.pieces.solved)
+        for role, text in texts.items():
+            if not text:
+                raise half_a_pair(role)
+            if role == "start" and self._lone == "scramble":
+                boards[role] = self._puzzle.scrambled(text)
+            else:
+                boards[role] = read_as(self._puzzle, role, text)
+        return boards["start"], boards["target"]
+
+    def _cells(self, row: Row) -> list[str]:
+        """One cell for each column."""
+        width = len(self._header.names)
+        if not any(map(str.strip, row.cells[width:])):
+            return row.cells + [""] * (width - len(row.cells))
+        if width == 1:  # a list under a heading: its commas part labels
+            return [self._header.delimiter.join(row.cells)]
+        raise InputError(
+            f"the row has {counted(len(row.cells), 'cell')} and the header {width}: "
+            f"put quotes round a cell that holds {self._header.delimiter!r}"
+        )
+
+    def written(self, row: Row, added: Sequence[str]) -> bytes:
+        """The row as it was, with cells added beyond the header's last column."""
+        delimiter, text = self._header.delimiter, row.text.rstrip("\r\n")
+        ending = row.text[len(text) :] or "\n"
+        spare = max(len(row.cells), 1) - len(self._header.names)
+        if spare > 0 and any(map(str.strip, row.cells[-spare:])):
+            text = quoted_cell(text)
+        elif spare > 0:
+            text = text.rsplit(delimiter, spare)[0]
+        text += delimiter * (1 - min(spare, 0)) + csv_text(added, delimiter)
+        return encoded(text + ending, row.encoding)
+
+
+def _value(cell: str) -> str:
+    """A cell without what spreadsheets put round digits: `="01234567"`, `12345678.0`."""
+    text = visible(cell).strip()
+    match = re.fullmatch(r'="(.*)"|([0-9]{3,})[.,]0{1,2}', text)
+    return (match[1] or match[2] or "") if match else text

@@ -1,0 +1,45 @@
+"""`shortlex batch`: many questions, one answer a line."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from shortlex._batch.desk import Desk
+from shortlex._batch.job import Job, Options
+from shortlex._cli import options
+from shortlex._cli.streams import source_from, write_out
+from shortlex._engines.outcomes import UNKNOWN
+
+
+def configure(parser: ArgumentParser) -> None:
+    what = "lines of questions, a CSV, or a scramble or pattern file (default: standard input)"
+    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help=what)
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--to-solved", action="store_true", help="a lone board is a start, not a target")
+    add("--scrambles", action="store_true", help="each line is a word to undo")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--csv", action="store_true", help="write each row back with word, length and status")
+    add("--json", action="store_true", help="write one JSON object a line")
+    options.add_limit_options(parser)
+    options.add_puzzle_options(parser)
+    options.add_engine_options(parser)
+
+
+def run(args: Namespace) -> int:
+    puzzle = options.puzzle_from(args)
+    choices = Options(
+        lone="scramble" if args.scrambles else "start" if args.to_solved else "target",
+        output="csv" if args.csv else "json" if args.json else "text",
+        max_length=args.max_length,
+    )
+    if args.file == "-" and sys.stdin.isatty():
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        options.note(args, f"Type one question a line; {end} ends the input.")
+    with source_from(args.file) as source, options.solver_from(args, puzzle) as solver:
+        desk = Desk(solver, write_out, args.timeout)
+        desk.shows_progress = not (source.is_terminal or sys.stdout.isatty())
+        Job(source, desk, choices).run()
+    if desk.first_stop:
+        options.note(args, f"shortlex: the first answer that is unknown: {desk.first_stop}")
+    return 3 if UNKNOWN in desk.statuses else 1 if desk.statuses else 0

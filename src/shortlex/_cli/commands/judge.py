@@ -1,0 +1,47 @@
+"""`shortlex judge`: an online judge's exact input and output."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+
+from shortlex._batch.desk import Desk
+from shortlex._cli import options
+from shortlex._cli.streams import source_from, write_out
+from shortlex._judges.answering import answer_judge
+from shortlex._judges.definitions import JUDGES, Judge, check_puzzle, find_judge
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help=", ".join(judge.name for judge in JUDGES))
+    what = "the judge's input (default: standard input)"
+    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help=what)
+    options.add_puzzle_options(parser)
+    options.add_engine_options(parser)
+
+
+def run(args: Namespace) -> int:
+    judge = find_judge(args.name)
+    puzzle = options.puzzle_from(args, default=judge.puzzle)
+    check_puzzle(puzzle)
+    out_file = _out_file(judge, args.file)
+    written: list[bytes | memoryview] = []
+    with source_from(args.file) as source, options.solver_from(args, puzzle) as solver:
+        desk = Desk(solver, written.append if out_file else write_out)
+        desk.shows_progress = not (source.is_terminal or sys.stdout.isatty())
+        answer_judge(judge, source, desk)
+    if out_file:
+        try:
+            options.write_file(out_file, b"".join(written))
+        finally:
+            write_out(b"".join(written))
+    return 0  # "no word" is an answer like any other in a judge's format
+
+
+def _out_file(judge: Judge, path: str) -> str | None:
+    """The file that the judge's grader reads, if the input is the one that it writes."""
+    folder, name = os.path.split(path)
+    if judge.files is None or name.lower() != judge.files[0]:
+        return None
+    return os.path.join(folder, judge.files[1])

@@ -1,0 +1,40 @@
+"""The input and output of the commands that stream, as bytes."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from typing import cast
+
+from shortlex._batch.source import Source, decode_line
+from shortlex._model.errors import InputError, quoted
+
+
+@contextmanager
+def source_from(path: str) -> Iterator[Source]:
+    """The named file; `-` is standard input."""
+    if path == "-":
+        yield Source(cast(BufferedIOBase, sys.stdin.buffer))
+        return
+    try:
+        stream = open(path, "rb")  # noqa: SIM115
+    except OSError as error:
+        raise InputError(f"cannot read {quoted(path, 200)}: {error.strerror}") from None
+    with stream:
+        yield Source(stream, path)
+
+
+def write_out(data: bytes | memoryview) -> None:
+    """Send bytes to standard output at once. A terminal gets them as text, with no escapes."""
+    if sys.stdout.isatty():
+        from shortlex._views.terminal import safe
+
+        for line in bytes(data).splitlines():
+            print("\t".join(map(safe, decode_line(line)[0].lstrip("\ufeff").split("\t"))))
+    else:
+        rest = memoryview(data)
+        while rest:  # an unbuffered stream may take only a part
+            rest = rest[sys.stdout.buffer.write(rest) or 0 :]
+    sys.stdout.flush()
