@@ -1,0 +1,147 @@
+"""Whole censuses: every published table, and the times beside twsearch and CayleyPy.
+
+    python benchmarks/census.py [--twsearch PROGRAM] [--cayleypy PYTHON] [PART ...]
+
+Each time is a whole process with the compile cache warm. Every count is checked.
+"""
+
+import argparse
+import json
+import re
+import shlex
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from harness import ROOT, SHORTLEX, machine, measure
+
+import shortlex
+from shortlex._engines.dense import search
+from shortlex._engines.dense.sweep import GREW, NO_CHOICES, Sweep, sweep_blocks
+from shortlex._engines.run import Run
+
+PUBLISHED = {
+    row["args"]: row["counts"]
+    for row in json.loads((ROOT / "benchmarks" / "data" / "census.json").read_text())
+}
+RACES = [  # ours, and the same for twsearch
+    ("-p magic:6 --metric quarter", ["-q"]),
+    ("-p cube3 --moves U,R --metric quarter", ["-q", "--moves", "U,R"]),
+    ("-p examples/corners.toml --metric quarter", ["-q"]),
+]
+CAYLEYPY = """
+import json, sys
+from cayleypy import CayleyGraph, CayleyGraphDef
+graph = CayleyGraph(CayleyGraphDef.create(json.loads(sys.argv[1])))
+print(graph.bfs().layer_sizes)
+"""
+
+
+def arguments(text):
+    return [ROOT / word if "/" in word else word for word in shlex.split(text)]
+
+
+def ours(text, threads=2):
+    run = measure([*SHORTLEX, "census", *arguments(text), "--threads", threads, "--json"])
+    if run.status != 0 or json.loads(run.output)["counts"] != PUBLISHED[text]:
+        sys.exit(f"{text} with {threads} threads does not match: {run.errors}{run.output}")
+    return run
+
+
+def median_run(text):
+    return sorted(ours(text) for _ in range(3))[1]
+
+
+def tables(_options):
+    print(
+        "| census | boards | 1 thread | 2 threads | ns a board | memory |\n|---|---|---|---|---|---|"
+    )
+    for text, counts in PUBLISHED.items():
+        one, two = ours(text, 1), ours(text, 2)
+        print(
+            f"| `{text}` | {sum(counts):,} | {one.seconds:.2f} s | {two.seconds:.2f} s "
+            f"| {two.seconds / sum(counts) * 1e9:.2f} | {two.peak_bytes / 1e6:.0f} MB |",
+            flush=True,
+        )
+
+
+def report(text, run, name, peer):
+    bound = "" if peer.status is not None else "over "
+    print(
+        f"{text}: {run.seconds:.2f} s, {run.peak_bytes / 1e6:.0f} MB; {name} {bound}"
+        f"{peer.seconds:.1f} s, {peer.peak_bytes / 1e6:.0f} MB; "
+        f"{bound}{peer.seconds / run.seconds:.1f} times as fast",
+        flush=True,
+    )
+
+
+def twsearch(options):
+    with tempfile.TemporaryDirectory() as folder:
+        for text, flags in RACES:
+            file = Path(folder, "puzzle.tws")
+            measure([*SHORTLEX, "convert", *arguments(text)[:2], "-o", file])
+            command = [options.twsearch, "-g", "-t", 2, "-M", 8192, "--nowrite", *flags, file]
+            peer = measure(command, timeout=options.limit)
+            counts = [int(n) for n in re.findall(r"^Dist \d+ cnt (\d+)", peer.output, re.M)]
+            if peer.status is not None and [n for n in counts if n] != PUBLISHED[text]:
+                sys.exit(f"twsearch counted something else for {text}:\n{peer.output}{peer.errors}")
+            report(text, median_run(text), "twsearch", peer)
+
+
+def cayleypy(options):
+    moves = [move.action.perm for move in shortlex.load("magic:5").in_play]
+    peer = measure([options.cayleypy, "-c", CAYLEYPY, json.dumps(moves)], timeout=options.limit)
+    if peer.status is not None and peer.output.strip() != str(PUBLISHED["-p magic:5"]):
+        sys.exit(f"CayleyPy counted something else:\n{peer.output}{peer.errors}")
+    report("-p magic:5", median_run("-p magic:5"), "CayleyPy", peer)
+
+
+def best_of(work):
+    times = []
+    for _ in range(5):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def bandwidth(_options):
+    """A layer in which no block is skipped, beside a plain copy of the same plane."""
+    run = Run(2)
+    for name, metric in (("magic:6", "quarter"), ("lrx:13", "listed")):
+        index = search.census_index(shortlex.load(name, metric=metric))
+        size, moves = index.shape.plane_bytes, index.moves.total
+        own, out = np.ones((2, size + 64), np.uint8)
+        flags = np.full((2, index.shape.blocks), GREW, np.uint8)
+        layer = Sweep(own, out, np.zeros(moves, np.int64), flags[0], flags[1], NO_CHOICES)
+        halves = list(zip(np.split(out, 2), np.split(own, 2), strict=True))
+        pulling = best_of(lambda i=index, s=layer: sum(sweep_blocks(i, s, 0, run)))
+        copying = best_of(lambda h=halves: list(run.map(lambda pair: np.copyto(*pair), h)))
+        kernel, copy = (moves + 2) * size / pulling, 2 * size / copying
+        print(
+            f"{name}: a full layer takes {pulling * 1e3:.0f} ms and moves {kernel / 1e9:.1f} GB/s; "
+            f"a copy moves {copy / 1e9:.1f} GB/s; {kernel / copy:.0%}"
+        )
+
+
+def main():
+    parts = {part.__name__: part for part in (tables, twsearch, cayleypy, bandwidth)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}")
+    parser.add_argument("--twsearch", help="the twsearch program")
+    parser.add_argument("--cayleypy", help="a Python that has CayleyPy")
+    parser.add_argument("--limit", type=float, default=300, help="seconds for each run of a peer")
+    options = parser.parse_args()
+    print(machine())
+    ours("-p magic:5")  # warms the compile cache
+    for name in options.parts or parts:
+        if getattr(options, name, True):
+            parts[name](options)
+        else:
+            print(f"{name}: left out, since --{name} is not given")
+
+
+if __name__ == "__main__":
+    main()

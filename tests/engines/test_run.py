@@ -1,0 +1,48 @@
+import pytest
+
+from shortlex import InputError, LimitError
+from shortlex._engines.memory import container_room, parse_size
+from shortlex._engines.run import Run
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [("300M", 300 << 20), ("4g", 4 << 30), ("1.5GB", 3 << 29), ("2 GiB", 2 << 30), (4096, 4096)],
+)
+def test_sizes(text, size):
+    assert parse_size(text) == size
+
+
+@pytest.mark.parametrize("text", ["", "0", "-1G", "lots", "4X", "1e9", "1,5G"])
+def test_what_is_no_size_is_refused(text):
+    with pytest.raises(InputError, match="300M or 4G"):
+        parse_size(text)
+
+
+def test_a_container_limit_counts_and_its_cached_files_are_free(tmp_path):
+    files = {
+        "proc/self/cgroup": "0::/outer/inner\n",
+        "sys/fs/cgroup/outer/memory.max": "1000\n",
+        "sys/fs/cgroup/outer/memory.current": "700\n",
+        "sys/fs/cgroup/outer/memory.stat": "anon 500\ninactive_file 200\n",
+        "sys/fs/cgroup/outer/inner/memory.max": "max\n",
+        "sys/fs/cgroup/outer/inner/memory.current": "10\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert container_room(str(tmp_path)) == [500]
+    assert container_room(str(tmp_path / "elsewhere")) == []
+
+
+def test_work_that_cannot_fit_is_refused_with_its_size():
+    with pytest.raises(LimitError, match=r"the job needs 1T of memory, and the limit is 8G"):
+        Run(memory=8 << 30).need(1 << 40, "the job")
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_map_keeps_order_and_reads_little_ahead(threads):
+    items = iter(range(100))
+    results = Run(threads).map(lambda item: item * item, items)
+    assert [next(results) for _ in range(5)] == [0, 1, 4, 9, 16]
+    assert next(items) < 15

@@ -1,0 +1,222 @@
+import random
+import subprocess
+import sys
+
+import naive
+import numpy as np
+import pytest
+
+import shortlex
+from shortlex import InputError, LimitError, NoAnswerError, Solver
+from shortlex._engines import store
+from shortlex._solver import planner
+from shortlex._solver.solver import planner_of, run_of
+
+SOLVED = tuple(range(1, 9))
+
+
+@pytest.fixture(scope="module")
+def magic_words():
+    return naive.words_from(SOLVED, naive.turns(naive.MAGIC))
+
+
+@pytest.fixture(params=["small", "halves", "complete"])
+def solver_for(request, monkeypatch):
+    """Solvers that are steered onto each way of answering in turn."""
+    if request.param != "small":
+        monkeypatch.setattr(planner, "SMALL_WORK", 0)
+
+    def make(puzzle):
+        solver = Solver(puzzle)
+        if request.param == "complete" and puzzle.pieces.distinct and len(puzzle.moves) > 1:
+            planner_of(solver).build_table(run_of(solver))
+        return solver
+
+    return make
+
+
+def test_every_board_of_magic_squares(magic_words):
+    solver = Solver(shortlex.load("magic"))
+    assert {board: solver.solve(board).moves for board in magic_words} == magic_words
+
+
+@pytest.mark.parametrize(
+    ("start", "target", "word"),
+    [
+        (None, "26845731", "BCABCCB"),
+        ("26845731", None, "CCBCBBB"),
+        (None, "58763214", "AB"),
+        ("41236785", "48136275", "C"),
+        (None, "1234/8765", ""),
+        ("41236785", None, "BBB"),
+    ],
+)
+def test_the_usual_traps(solver_for, start, target, word):
+    assert str(solver_for(shortlex.load("magic")).solve(target, start=start)) == word
+
+
+def test_an_answer_knows_its_boards():
+    answer = shortlex.solve([5, 8, 7, 6, 3, 2, 1, 4])
+    assert (answer.moves, len(answer), answer.start) == (("A", "B"), 2, SOLVED)
+    assert answer.boards() == [SOLVED, SOLVED[::-1], answer.target]
+    assert shortlex.solve()  # the empty word is an answer, so it is true
+
+
+def ask(solver, start, target):
+    try:
+        return solver.solve(target, start=start).moves
+    except NoAnswerError as error:
+        return None if error.unreachable else error
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_puzzles_with_repeats_and_wildcards(solver_for, seed):
+    rng = random.Random(seed)
+    puzzle, successors = naive.random_puzzle(rng, repeats=seed % 3 == 0)
+    solver = solver_for(puzzle)
+    for _ in range(4):
+        start, whole = (rng.sample(puzzle.solved, puzzle.cells) for _ in range(2))
+        words = naive.words_from(start, successors)
+        for board in (whole, rng.choice(list(words))):
+            for target in (board, [rng.choice([label, None]) for label in board]):
+                fitting = (word for end, word in words.items() if naive.matches(end, target))
+                assert ask(solver, start, target) == next(fitting, None)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_sliding_tiles_from_any_start_to_any_target(solver_for, seed):
+    rng, puzzle = random.Random(seed), shortlex.load("slide:2x3")
+    solver, start = solver_for(puzzle), rng.sample(puzzle.solved, 6)
+    words = naive.words_from(start, naive.slides(2, 3))
+    for hidden in (0, 0, 0, 2, 4):
+        target = rng.sample(start, 6)
+        for cell in rng.sample(range(6), hidden):
+            target[cell] = None
+        fitting = (word for end, word in words.items() if naive.matches(end, target))
+        assert ask(solver, start, target) == next(fitting, None)
+
+
+@pytest.mark.parametrize(
+    "target", [SOLVED, (5, 8, 7, 6, 3, 2, 1, 4), (2, 6, 8, 4, 5, 7, 3, 1), (2, 1, *[None] * 6)]
+)
+def test_all_shortest_words_in_order(solver_for, target):
+    solver = solver_for(shortlex.load("magic"))
+    words = naive.all_shortest(SOLVED, target, naive.turns(naive.MAGIC), len(solver.solve(target)))
+    assert [answer.moves for answer in solver.solve_all(target)] == words
+    assert solver.count(target) == len(words)
+
+
+def test_max_length_is_inclusive(solver_for):
+    solver = solver_for(shortlex.load("magic"))
+    assert len(solver.solve("26845731", max_length=7)) == 7
+    for call in (solver.solve, solver.count):
+        with pytest.raises(NoAnswerError, match="at most 6 moves") as caught:
+            call("26845731", max_length=6)
+        assert not caught.value.unreachable
+
+
+def test_a_time_limit_gives_the_bound_proved(magic_words):
+    with pytest.raises(LimitError) as caught:
+        Solver(shortlex.load("magic")).solve("43125678", timeout=0)
+    assert 1 <= caught.value.lower_bound <= 22
+
+
+@pytest.mark.parametrize("rows", [50, 20_000])
+@pytest.mark.parametrize("kind", [list, np.array, lambda rows: np.array(rows).astype(str)])
+def test_solve_many_equals_the_naive_words(magic_words, rows, kind):
+    rng = random.Random(rows)
+    starts = [rng.sample(SOLVED, 8) for _ in range(rows)]
+    relative = rng.choices(list(magic_words), k=rows)
+    targets = [[s[label - 1] for label in r] for s, r in zip(starts, relative, strict=True)]
+    answers = Solver(shortlex.load("magic")).solve_many(
+        kind(targets), starts=kind(starts), max_length=18
+    )
+    wanted = [word if len(word) <= 18 else None for word in map(magic_words.get, relative)]
+    assert [answer and answer.moves for answer in answers] == wanted
+    assert answers.statuses == ["none" if word is None else "solved" for word in wanted]
+
+
+def test_a_row_without_a_word_does_not_cost_the_others():
+    solver = Solver(shortlex.load("slide:2x2"))
+    answers = solver.solve_many(starts=["12x3", "213x", "123x"])
+    assert answers.statuses == ["solved", "unreachable", "solved"]
+    assert answers.lengths == [1, None, 0]
+    assert str(answers[0]) == "r"
+    assert not solver.solve_many([])
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda s: s.solve_many(np.array([SOLVED, [1] * 8])), r"targets\[1\]: tile 1 is repeated"),
+        (lambda s: s.solve_many(np.array([range(2, 10)])), "no tile '9'"),
+        (lambda s: s.solve_many([SOLVED], starts=[]), "0 starts but 1 targets"),
+        (lambda s: s.solve_many("12345678"), "a list or an array"),
+        (lambda s: s.solve(SOLVED, max_length=-1), "max_length"),
+        (lambda s: s.solve(SOLVED, timeout="soon"), "timeout"),
+        (lambda s: s.census(client=object()), "work folder"),
+        (lambda s: Solver(s.puzzle, threads=0), "threads"),
+        (lambda s: Solver("magic"), "shortlex.load"),
+    ],
+)
+def test_bad_arguments_name_their_cause(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call(Solver(shortlex.load("magic")))
+
+
+def test_a_table_is_built_only_when_it_pays_and_is_then_shared():
+    puzzle, rng = shortlex.load("magic:5"), random.Random(5)
+    targets = [rng.sample(range(1, 11), 10) for _ in range(1000)]
+    searched = [Solver(puzzle).solve(target) for target in targets[:5]]
+    assert not store.entries()
+    assert Solver(puzzle).solve_many(targets)[:5] == searched
+    assert len(store.entries()) == 1
+    twin = shortlex.Puzzle({name: move.perm for name, move in puzzle.in_play}, "abcdefghij")
+    notes = []
+    target = [twin.solved[label - 1] for label in targets[0]]
+    assert Solver(twin, progress=notes.append).solve(target).moves == searched[0].moves
+    assert "it is ready" in notes[0].text
+
+
+@pytest.mark.parametrize("questions", [1, 1000])
+@pytest.mark.parametrize("damage", ["flip", "cut"])
+def test_a_damaged_table_never_changes_an_answer(cache_dir, damage, questions):
+    puzzle, rng = shortlex.load("magic:5"), random.Random(6)
+    targets = [rng.sample(range(1, 11), 10) for _ in range(1000)]
+    wanted = list(Solver(puzzle).solve_many(targets))
+    (path,) = cache_dir.glob("*-table")
+    data = bytearray(path.read_bytes())
+    half = len(data) // 2
+    data[half:] = b"" if damage == "cut" else bytes(byte ^ 0x55 for byte in data[half:])
+    path.unlink()
+    path.write_bytes(data)
+    assert list(Solver(puzzle).solve_many(targets[:questions])) == wanted[:questions]
+
+
+def test_a_census_too_large_is_refused_with_what_it_needs():
+    with pytest.raises(LimitError, match=r"needs 20\.\dG of memory.*--work-dir"):
+        Solver(shortlex.load("magic:7"), memory="2G").census()
+    with pytest.raises(LimitError, match="--max-length"):
+        Solver(shortlex.load("cube3")).census()
+
+
+def test_the_first_layers_of_a_huge_space():
+    census = Solver(shortlex.load("cube3")).census(max_length=5)
+    assert census.counts == (1, 18, 243, 3240, 43239, 574908)  # OEIS A080601
+    assert (census.complete, census.diameter) == (False, None)
+
+
+def test_a_census_cut_at_its_last_layer_is_complete(magic_words):
+    census = Solver(shortlex.load("magic")).census(max_length=22, farthest=3)
+    assert (census.diameter, census.total) == (22, 40320)
+    assert list(census.farthest) == sorted(b for b, w in magic_words.items() if len(w) == 22)[:3]
+    assert census.mean == sum(map(len, magic_words.values())) / 40320
+
+
+def test_a_small_question_imports_nothing_heavy():
+    script = (
+        "import sys; from shortlex._cli.main import main; main(['solve', '43125678']);"
+        "print(*{'numpy', 'numba', 'rich', 'psutil', 'filelock'} & set(sys.modules))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.split() == ["ABBBCABBBCBBBCBCABCBBB"]
