@@ -55,9 +55,8 @@ def median_run(text):
 
 
 def tables(_options):
-    print(
-        "| census | boards | 1 thread | 2 threads | ns a board | memory |\n|---|---|---|---|---|---|"
-    )
+    print("| census | boards | 1 thread | 2 threads | ns a board | memory |")
+    print("| --- " * 6 + "|")
     for text, counts in PUBLISHED.items():
         one, two = ours(text, 1), ours(text, 2)
         print(

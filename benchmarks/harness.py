@@ -33,6 +33,8 @@ def measure(command, stdin=None, stdout=None, env=None, timeout=None):
         sink, errors = (files.enter_context(tempfile.TemporaryFile()) for _ in range(2))
         sink = files.enter_context(open(stdout, "w+b")) if stdout else sink
         variables = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
+        for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):  # users have neither
+            variables.pop(name, None)
         began = time.perf_counter()
         process = subprocess.Popen(
             list(map(str, command)), stdin=source, stdout=sink, stderr=errors, env=variables

@@ -130,7 +130,8 @@ def _blank_walks(puzzle: Puzzle, home: int) -> tuple[dict[int, Perm], list[Perm]
         links[before].append((after, perms.inverse(perm)))
         links[after].append((before, perm))
     carriers = {home: perms.identity(puzzle.cells)}
-    queue, loops = [home], {}
+    queue = [home]
+    loops: dict[Perm, None] = {}
     for mode in queue:
         for after, push in links[mode]:
             places = perms.apply(push, carriers[mode])

@@ -115,7 +115,9 @@ def _level_tables(puzzle: Puzzle, chain: Chain, backward: bool) -> list[_Table]:
     """One table a level, found by following every carry from the moves down."""
     pushes, legal = _first_carries(puzzle, chain.levels[0], backward)
     cells = _orbits(pushes.reshape(-1, chain.cells), [level.piece for level in chain.levels])
-    local = np.zeros(chain.cells, np.uint8 if len(cells) <= 256 else np.uint16)
+    local: NDArray[np.unsignedinteger] = np.zeros(
+        chain.cells, np.uint8 if len(cells) <= 256 else np.uint16
+    )
     local[cells] = np.arange(len(cells))
     carries = local[pushes[..., cells]]  # [state, digit or 0, cell]; other cells change no digit
     tables = []

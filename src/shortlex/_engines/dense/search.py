@@ -63,7 +63,7 @@ class _Search:
 def census_index(puzzle: Puzzle) -> Index | None:
     """The index that pulls each board from those one move before it. Solved is number 0."""
     chain = board_chain(puzzle)
-    return chain and Index.build(puzzle, chain, backward=True)
+    return Index.build(puzzle, chain, backward=True) if chain else None
 
 
 def census(index: Index, solved: Board, run: Run, max_length: int | None, farthest: int) -> Layers:

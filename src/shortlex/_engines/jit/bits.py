@@ -48,7 +48,7 @@ def load64(_typing: Any, array: Any, offset: Any) -> Any:
     """The uint64 at any byte offset."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(address(context, builder, array, *args, I64), align=1)
+        return builder.load(address(context, builder, array, args[0], args[1], I64), align=1)
 
     return types.uint64(array, types.int64), emit
 
@@ -58,7 +58,7 @@ def store64(_typing: Any, array: Any, offset: Any, word: Any) -> Any:
     """Write a uint64 at any byte offset."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], address(context, builder, array, *args[:2], I64), align=1)
+        builder.store(args[2], address(context, builder, array, args[0], args[1], I64), align=1)
         return context.get_dummy_value()
 
     return types.void(array, types.int64, types.uint64), emit
@@ -69,7 +69,7 @@ def prefetch(_typing: Any, array: Any, offset: Any) -> Any:
     """Start bringing the byte at this offset into the cache. Any offset is harmless."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = address(context, builder, array, *args, I8)
+        pointer = address(context, builder, array, args[0], args[1], I8)
         for_reading, keep_close, is_data = I32(0), I32(3), I32(1)
         call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, for_reading, keep_close, is_data)
         return context.get_dummy_value()
