@@ -29,4 +29,5 @@ def board_in_file(puzzle: Puzzle, path: str, target: bool) -> tuple[Board, Board
     if len(positions) != 1:
         hint = "; 'shortlex batch' solves them all" if positions else ""
         raise InputError(f"{name} holds {len(positions):,} positions, not one{hint}")
-    return positions[0].board, positions[0].target
+    (position,) = positions
+    return position.pattern if target else position.board, position.target

@@ -36,10 +36,11 @@ def whole_number(least: int = 0, most: int = 10**18) -> Callable[[str], int]:
     return read
 
 
-def _seconds(text: str) -> float:
+def seconds(text: str) -> float:
+    """An argument type for time limits."""
     with suppress(ValueError):
-        if (seconds := float(text.removesuffix("s"))) > 0:
-            return seconds
+        if (amount := float(text.removesuffix("s"))) > 0:
+            return amount
     raise ArgumentTypeError(f"{quoted(text)} is not a number of seconds above 0")
 
 
@@ -62,7 +63,7 @@ def add_limit_options(parser: ArgumentParser) -> None:
     """--max-length and --timeout."""
     add = parser.add_argument
     add("--max-length", type=whole_number(), metavar="N", help="look no further than N moves")
-    add("--timeout", type=_seconds, metavar="SECONDS", help="give up after this long")
+    add("--timeout", type=seconds, metavar="SECONDS", help="give up after this long")
 
 
 def add_question_options(parser: ArgumentParser) -> None:

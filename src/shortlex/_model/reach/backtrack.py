@@ -8,7 +8,7 @@ that it is asked for. With distinct pieces only one carrier a level passes, and 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import prod
 
 from shortlex._model import perm as perms
@@ -25,8 +25,8 @@ class OverBudgetError(Exception):
     """The search was given up."""
 
 
-def unmet_cell(cell_orbits: Sequence[int], start: Board, goal: Goal) -> int | None:
-    """A cell for which its orbit has no fitting colour left, if one is plain to see."""
+def unmet_cells(cell_orbits: Sequence[int], start: Board, goal: Goal) -> Iterator[int]:
+    """Cells for which, as is plain to see, their orbit has no fitting colour left."""
     supply = Counter(zip(cell_orbits, start, strict=True))
     wide = {}
     for cell, (orbit, colours) in enumerate(zip(cell_orbits, goal, strict=True)):
@@ -34,13 +34,13 @@ def unmet_cell(cell_orbits: Sequence[int], start: Board, goal: Goal) -> int | No
             wide[orbit, colours] = cell
             continue
         (colour,) = colours
-        if not supply[orbit, colour]:
-            return cell
-        supply[orbit, colour] -= 1
+        if supply[orbit, colour]:
+            supply[orbit, colour] -= 1
+        else:
+            yield cell
     for (orbit, colours), cell in wide.items():
         if not any(supply[orbit, colour] for colour in colours):
-            return cell
-    return None
+            yield cell
 
 
 class Backtrack:
@@ -88,7 +88,8 @@ class Backtrack:
                 raise OverBudgetError
             if all(map(frozenset.__contains__, goal, start)):
                 return True
-            if (depth, goal) in seen or unmet_cell(self._orbits[depth], start, goal) is not None:
+            unmet = unmet_cells(self._orbits[depth], start, goal)
+            if (depth, goal) in seen or next(unmet, None) is not None:
                 continue
             seen.add((depth, goal))
             piece, carriers = self._chain.levels[depth]

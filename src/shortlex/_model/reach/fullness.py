@@ -3,9 +3,10 @@
 Random elements are only where we look for witnesses. One that is found is a proof, and finding
 none proves nothing. An orbit of n slots needs these:
 
-- An element with a cycle of p slots there, for a prime p with n/2 < p < n - 2, and no cycle of
-  cells elsewhere whose length p divides. A power of it moves nothing else, and by Jordan's theorem
-  its conjugates make every even permutation of the orbit's slots.
+- An element with a cycle of p slots there, for a prime p with n/2 < p < n - 2. By Jordan's theorem
+  the group then makes every even permutation of those slots.
+- For each other orbit, such an element with no cycle of cells in that orbit whose length p divides.
+  A power of it keeps that orbit still. Commutators of those keep all other orbits still at once.
 - If pieces twist: an even element that keeps two slots, and twists them by amounts whose difference
   is prime to the number of twists. Then the group holds every twisting whose sum is 0.
 """
@@ -28,20 +29,22 @@ _POOL, _WARM_UP = 10, 150  # elements kept, and products made before any is look
 def is_proved_full(invariants: Invariants, pushes: Sequence[Push], cells: int) -> bool:
     """Whether witnesses turn up for every orbit."""
     orbits = invariants.orbits
-    unshuffled = {at for at, orbit in enumerate(orbits) if not _is_all_signature(orbit)}
-    untwisted = {at for at in unshuffled if orbits[at].twists > 1}
-    if not invariants.complete or any(len(orbits[at].slots) < 8 for at in unshuffled):
+    open_orbits = [at for at, orbit in enumerate(orbits) if not _is_all_signature(orbit)]
+    if not invariants.complete or any(len(orbits[at].slots) < 8 for at in open_orbits):
         return False
+    owner = {cell: at for at, orbit in enumerate(orbits) for slot in orbit.cells for cell in slot}
+    tied = {at: set(range(len(orbits))) for at in open_orbits}  # the orbits each may depend on
+    untwisted = {at for at in open_orbits if orbits[at].twists > 1}
     for places in islice(_random_elements(pushes, cells), _TRIES):
-        if not unshuffled and not untwisted:
+        if not untwisted and not any(tied.values()):
             return True
-        moved, cell_cycles = invariants.on_slots(sparse(places)), perms.cycles(places)
-        for at in (unshuffled | untwisted) & moved.keys():
-            steps = [moved[at].get(slot, (slot, 0)) for slot in range(len(orbits[at].slots))]
-            if _shuffles(orbits[at], [place for place, _ in steps], cell_cycles):
-                unshuffled.discard(at)
-            if _twists(orbits[at], steps):
-                untwisted.discard(at)
+        lengths = {(owner[cycle[0]], len(cycle)) for cycle in perms.cycles(places)}
+        for at, moved in invariants.on_slots(sparse(places)).items():
+            steps = [moved.get(slot, (slot, 0)) for slot in range(len(orbits[at].slots))]
+            if tied.get(at) and (prime := _long_prime_cycle([place for place, _ in steps])):
+                tied[at] &= {other for other, length in lengths if length % prime == 0} - {at}
+            if at in untwisted and _twists(orbits[at], steps):
+                untwisted.remove(at)
     return False
 
 
@@ -50,14 +53,10 @@ def _is_all_signature(orbit: Orbit) -> bool:
     return len(orbit.slots) == 1 or (len(orbit.slots) == 2 and orbit.twists == 1)
 
 
-def _shuffles(orbit: Orbit, places: list[int], cell_cycles: list[tuple[int, ...]]) -> bool:
+def _long_prime_cycle(places: list[int]) -> int | None:
     longest = max(map(len, perms.cycles(places)), default=0)
-    if not len(places) / 2 < longest < len(places) - 2:
-        return False
-    if any(longest % factor == 0 for factor in range(2, isqrt(longest) + 1)):
-        return False
-    own = {cell for cells in orbit.cells for cell in cells}
-    return all(len(cycle) % longest for cycle in cell_cycles if cycle[0] not in own)
+    is_prime = all(longest % factor for factor in range(2, isqrt(longest) + 1))
+    return longest if is_prime and len(places) / 2 < longest < len(places) - 2 else None
 
 
 def _twists(orbit: Orbit, steps: list[tuple[int, int]]) -> bool:

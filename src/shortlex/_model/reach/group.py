@@ -12,7 +12,7 @@ from shortlex._model.chain import DEFAULT_BUDGET, Chain, group_chain
 from shortlex._model.errors import quoted
 from shortlex._model.pieces import Board, Pieces
 from shortlex._model.question import Question, pose
-from shortlex._model.reach.backtrack import Backtrack, unmet_cell
+from shortlex._model.reach.backtrack import Backtrack, unmet_cells
 from shortlex._model.reach.fullness import is_proved_full
 from shortlex._model.reach.invariants import Column, Invariants, holdings
 from shortlex._model.reach.orbits import Partition, Push, dense, find_orbits
@@ -76,8 +76,8 @@ class Group:
     def why_unreachable(self, start: Board, target: Board) -> str | None:
         """A reason if it is proved that no element takes the start to the target."""
         question = pose(self._pieces, start, target)
-        cell = unmet_cell(self._cell_orbits, question.start, question.goal)
-        if cell is not None:
+        if unmet := list(unmet_cells(self._cell_orbits, question.start, question.goal)):
+            cell = min(unmet, key=lambda at: self._pieces.meanings[target[at]].label is None)
             return self._out_of_orbit(start, target, cell)
         if question.target is not None:
             reason = self._broken_invariant(question.start, question.target)
@@ -104,7 +104,7 @@ class Group:
     def _invariant_text(self, column: Column) -> str:
         pieces = self._all(self.orbits[column.orbit].set_number)
         if not column.is_parity:
-            return f"the twists of {pieces} add up wrongly: no word twists just one of them so"
+            return f"the twists of {pieces} add up wrongly: no word twists just one that way"
         if self._pieces.blank is not None:
             return "the parity is wrong: no word swaps just two tiles and brings the blank back"
         return f"the parity of {pieces} is wrong: no word swaps just two of them"
@@ -123,15 +123,17 @@ class Group:
             sum(pieces.meanings[board[cells[0]]].label == label for cells in orbit.cells)
             for board in (start, target)
         )
-        name = label if isinstance(label, int) else quoted(label)
+        name = label if isinstance(label, int) else quoted("?" if label is None else label)
         if pieces.plain:
-            what = f"tile {name}"
-            place = "its place" if pieces.blank is not None else f"cell {slot + 1}"
+            what, place = f"tile {name}", f"cell {slot + 1}"
         else:
-            what = ("a piece" if label is None else f"piece {name}") + f" of {self._all(number)}"
-            place = f"slot {slot + 1}"
+            what, place = f"piece {name} of {self._all(number)}", f"slot {slot + 1}"
+        if pieces.blank is not None:  # its walk to the root has shifted the cells
+            place = "its place"
         if have >= want or label is None:
             return f"no word brings {what} to {place} with that twist"
         if have:
-            return f"the orbit of {place} holds {what} {have} times, and the target asks for {want}"
+            return (
+                f"the target has {what} {want} times in the orbit of {place}, the start only {have}"
+            )
         return f"no word brings {what} to {place}, which is outside its orbit"
