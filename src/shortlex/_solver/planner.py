@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from shortlex._engines.deep.search import DeepSearch
     from shortlex._engines.dense.table import CompleteTable
     from shortlex._engines.outcomes import Words
+    from shortlex._engines.store import StoredTable
     from shortlex._model.reach import Reach
 
 # Rough costs in nanoseconds. Only their ratios matter.
@@ -169,16 +170,16 @@ class Planner:
             return None
         return self._walker(table, modes, run)
 
-    def build_table(self, run: Run) -> None:
+    def build_table(self, run: Run) -> StoredTable:
         """Build and store the complete table, or check the stored one."""
+        pieces = self.puzzle.pieces
         if self._complete is not None:
-            self._complete.verified(self.puzzle.pieces.mode(self.puzzle.pieces.solved), run)
-        elif not self.puzzle.pieces.distinct:
+            return self._complete.verified(pieces.mode(pieces.solved), run)
+        if not pieces.distinct:
             raise InputError("a complete table needs distinct pieces, and this puzzle repeats some")
-        elif self.reach.chain and (self.reach.chain.order == 1 or not self.reach.chain.reversible):
+        if self.reach.chain and (self.reach.chain.order == 1 or not self.reach.chain.reversible):
             raise InputError("a complete table needs moves that change the board and can be undone")
-        else:
-            raise run.stop("this puzzle has far too many boards for a complete table")
+        raise run.stop("this puzzle has far too many boards for a complete table")
 
     def word(
         self,
