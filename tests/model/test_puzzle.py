@@ -1,0 +1,74 @@
+"""Puzzles made in Python, and questions with wildcards."""
+
+from itertools import permutations
+from random import Random
+
+import naive
+import pytest
+
+from shortlex import InputError, Puzzle, load
+from shortlex._model import perm as perms
+from shortlex._model.question import pose
+
+
+def test_moves_are_pull_lists_and_labels_keep_their_type():
+    puzzle = Puzzle({"L": [1, 2, 0]}, solved=[10, "b", 10])
+    assert puzzle.apply("L") == ("b", 10, 10)
+    assert puzzle.apply(["L", "L"], start=["b", 10, 10]) == (10, "b", 10)
+    assert Puzzle(naive.MAGIC).apply("BCABCCB") == (2, 6, 8, 4, 5, 7, 3, 1)
+
+
+@pytest.mark.parametrize(
+    ("moves", "solved", "message"),
+    [
+        ({}, [1], "at least one move"),
+        ({"X": []}, None, "at least one piece"),
+        ([[1, 0]], None, "map each name"),
+        ({"X": [1.0, 0.0]}, None, "cell numbers"),
+        ({"X": [1, 2]}, None, "outside 0 to 1"),
+        ({"X": [1, 1]}, None, "no permutation"),
+        ({"X": [1, 0]}, [1, 2, 3], "2 cells"),
+        ({"a b": [1, 0]}, None, "without spaces"),
+        ({1: [1, 0]}, None, "must be text"),
+        ({"X": [1, 0]}, [1, "1"], "both as a number and as text"),
+        ({"X": [1, 0]}, [1, 2.5], "neither text"),
+        ({"X": [1, 0]}, 12, "list of labels"),
+    ],
+)
+def test_bad_definitions(moves, solved, message):
+    with pytest.raises(InputError, match=message):
+        Puzzle(moves, solved)
+
+
+def test_a_slide_and_its_powers():
+    puzzle = load("slide:3x3")
+    assert puzzle.apply("l2 d'") == puzzle.apply("llu") == (1, 2, 3, "x", 5, 6, 4, 7, 8)
+    with pytest.raises(InputError, match=r"move 2 .* off the board"):
+        puzzle.apply("u u2")
+
+
+def test_hidden_labels_merge_into_one_exact_target():
+    puzzle = load("magic")
+    question = pose(puzzle.pieces, puzzle.pieces.solved, puzzle.read("21??????", target=True))
+    assert (question.start, question.target) == ((0, 1, *[2] * 6), (1, 0, *[2] * 6))
+    assert not question.distinct
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_posed_question_is_met_by_just_the_matching_boards(seed):
+    rng = Random(seed)
+    labels = [rng.randrange(4) for _ in range(5)]
+    puzzle = Puzzle({"L": [1, 2, 3, 4, 0]}, labels)
+    target = [None if rng.random() < 0.5 else label for label in rng.sample(labels, 5)]
+    question = pose(puzzle.pieces, puzzle.pieces.solved, puzzle.read(target, target=True))
+    for order in permutations(range(5)):
+        met = question.is_met(perms.apply(question.start, order))
+        assert met == naive.matches(perms.apply(labels, order), target)
+
+
+def test_the_blank_keeps_a_colour_of_its_own():
+    puzzle = load("slide:2x2")
+    question = pose(puzzle.pieces, puzzle.pieces.solved, puzzle.read("1???", target=True))
+    assert question.start.count(question.blank) == 1
+    assert question.mode(question.start) == 3
+    assert question.is_met(perms.apply(question.start, (0, 3, 1, 2)))

@@ -1,0 +1,84 @@
+"""Typed and printed words."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shortlex import InputError, Puzzle, load
+
+CUBE = load("cube3")
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("R2", "R R"),
+        ("R'", "R R R"),
+        ("R’ Ｕ２", "R R R U U"),
+        ("R2'U5", "R R U"),
+        ("R0 U", "U"),
+        ("R, U; F", "R U F"),
+        ("(R U)3", "R U R U R U"),
+        ("(R U2)'", "U U R R R"),
+        ("((R)2 U)2", "R R U R R U"),
+        ("[R, U]", "R U R' U'"),
+        ("[F: [R, U]]", "F R U R' U' F'"),
+        ("R1000000001", "R"),
+    ],
+)
+def test_spellings(typed, plain):
+    assert CUBE.apply(typed) == CUBE.apply(plain)
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("R u", "did you mean 'U'"),
+        ("(R U", "missing"),
+        ("R U)", "closes nothing"),
+        ("(R]", "closes nothing"),
+        ("[R U]", "square brackets"),
+        ("R: U", "belongs inside"),
+        ("(R U)999999999", "limit"),
+        ("((((R)99)99)99)99", "limit"),
+        ("R" + "9" * 5000, "too large"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_bad_words(typed, message):
+    with pytest.raises(InputError, match=message):
+        CUBE.apply(typed)
+
+
+def test_an_exact_name_wins():
+    puzzle = Puzzle({"A": [1, 2, 0], "A2": [1, 0, 2]})
+    assert puzzle.apply("A2") == (2, 1, 3)
+    assert load("pancake:12").apply("F12")[0] == 12
+
+
+@pytest.mark.parametrize("typed", ["F13", "F22", "F1"])
+def test_a_missing_flip_is_no_power_of_another(typed):
+    with pytest.raises(InputError, match="unknown move"):
+        load("pancake:12").apply(typed)
+
+
+NAMES = st.lists(st.text("AB2'(", min_size=1, max_size=2), min_size=1, max_size=3, unique=True)
+
+
+@given(NAMES, st.sampled_from(["listed", "quarter", "half"]), st.data())
+def test_every_printed_word_replays(names, metric, data):
+    moves = dict(zip(names, [[1, 2, 3, 0], [1, 0, 2, 3], [0, 2, 3, 1]], strict=False))
+    try:
+        puzzle = Puzzle(moves, metric=metric)
+    except InputError:
+        return  # a derived name that is taken
+    word = tuple(data.draw(st.lists(st.integers(0, len(puzzle.moves) - 1), max_size=6)))
+    assert puzzle.scrambled(puzzle.spell(word)) == puzzle.trail(puzzle.pieces.solved, word)[-1]
+
+
+@given(st.text("RUdl2390'()[],: x", max_size=12), st.sampled_from([CUBE, load("slide:3x3")]))
+def test_any_text_is_a_word_or_a_clear_error(text, puzzle):
+    with suppress(InputError):
+        assert sorted(puzzle.scrambled(text)) == sorted(puzzle.pieces.solved)
