@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from shortlex._batch.forms import Answers, Form, Forms
-from shortlex._batch.kernels import SLACK, Gaps, Labels, Names, scan, spell
+from shortlex._batch.kernels import ROOT, SLACK, Gaps, Labels, Names, scan_any, scan_fixed, spell
 from shortlex._engines.outcomes import STATUS_NAMES
 
 if TYPE_CHECKING:
@@ -20,9 +20,9 @@ ROWS = 2**15  # the most questions in one call, which bounds its memory whatever
 
 def _trie(labels: Sequence[bytes]) -> Labels:
     prefixes = sorted({label[:size] for label in labels for size in range(len(label) + 1)})
-    nodes = {prefix: node for node, prefix in enumerate(prefixes, 1)}
-    size = len(nodes) + 1
-    trie = Labels(np.zeros((size, 256), np.int32), np.zeros(size, np.uint8), np.zeros(size, int))
+    nodes = {text: text[0] if len(text) == 1 else at for at, text in enumerate(prefixes, ROOT)}
+    size = ROOT + len(nodes)
+    trie = Labels(np.zeros((size, 256), np.uint16), np.zeros(size, np.uint8), np.zeros(size, int))
     for prefix in prefixes[1:]:
         trie.child[nodes[prefix[:-1]], prefix[-1]] = nodes[prefix]
     for colour, label in enumerate(labels):
@@ -39,7 +39,16 @@ def _names(moves: Sequence[str], joiner: str) -> Names:
     rows = [text.encode("utf-8", "backslashreplace") for text in texts]
     width = -(-max(map(len, rows)) // SLACK) * SLACK
     padded = _bytes(b"".join(row.ljust(width) for row in rows)).reshape(-1, width)
-    return Names(padded, np.array([len(row) for row in rows], np.int64), len(joiner))
+    letters = b"".join(rows[: len(moves)])
+    letters = letters.ljust(2**16) if len(letters) == len(moves) else b""
+    return Names(padded, np.array([*map(len, rows)], np.int64), len(joiner), _bytes(letters))
+
+
+def _gaps(form: Form) -> Gaps:
+    text = b"".join(form.gaps)
+    begins = np.array([*accumulate(map(len, form.gaps), initial=0)], np.int64)
+    others = sorted(set(range(len(text) + len(form.places))) - set(form.places))
+    return Gaps(_bytes(text), begins, np.array(others, np.uint32), np.array(form.places, np.uint32))
 
 
 class CompiledLane:
@@ -51,6 +60,7 @@ class CompiledLane:
         puzzle = forms.puzzle
         self._bulk = bulk
         self._limit = 2**31 if max_length is None else max_length
+        self._scan = scan_fixed if forms.single else scan_any
         self._labels = _trie(forms.labels)
         self._names = _names(puzzle.moves, puzzle.joiner or "")
         self._longest = int(self._names.sizes[: len(puzzle.moves)].max())
@@ -64,10 +74,9 @@ class CompiledLane:
     def answer(self, block: bytes, at: int, form: Form) -> Answers:
         """The answers from `at` up to the first question that is not clean or of another form."""
         if form not in self._gaps:
-            begins = np.array([*accumulate(map(len, form.gaps), initial=0)], np.int64)
-            self._gaps[form] = Gaps(_bytes(b"".join(form.gaps)), begins)
+            self._gaps[form] = _gaps(form)
         boards = np.empty((form.has_start + form.has_target, *self._solved.shape), np.uint8)
-        end, rows = scan(_bytes(block), at, self._gaps[form], self._labels, boards)
+        end, rows = self._scan(_bytes(block), at, self._gaps[form], self._labels, boards)
         if not rows:
             return Answers(at, 0, b"", frozenset())
         starts = boards[0] if form.has_start else self._solved

@@ -18,7 +18,7 @@ from shortlex._model.limits import MAX_LINE_BYTES
 from shortlex._solver.solver import run_of
 
 # Loading Numba takes as long as the quick lane, or the parser, needs for this many questions.
-COMPILED_BEATS_QUICK = 1_000_000
+COMPILED_BEATS_QUICK = 1_500_000
 COMPILED_BEATS_PARSER = 20_000
 THREAD_BLOCK = 2**19
 PIPE_PATIENCE = 0.002  # seconds that the threads wait for a writer before they drain

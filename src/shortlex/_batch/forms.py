@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import accumulate
 from typing import NamedTuple
 
 from shortlex._batch.questions import Pair
@@ -21,7 +22,7 @@ MOST_CELLS = 56  # the compiled scan adds up one bit for each label
 MOST_FORMS = 256
 LONGEST_FORM = 4_096
 
-_LINE = re.compile(rb"[^\n]*\n?(?:[ \t\r]*\n)*")  # with the blank lines that follow it
+_LINE = re.compile(rb"[^\n]*\n?(?:[ \t\r]*\n)*+")  # with the blank lines that follow it
 _SEPARATORS = b" \t,;\"'->\r\n"
 
 
@@ -32,6 +33,7 @@ class Form(NamedTuple):
     has_start: bool
     has_target: bool
     lines: int
+    places: tuple[int, ...]  # where each label stands, if all are one byte long
 
 
 class Answers(NamedTuple):
@@ -108,4 +110,5 @@ class Forms:
             roles = {(first, solved): (True, False), (solved, first): (False, True)}
         if read not in roles:
             return None
-        return Form((*gaps, last), *roles[read], skeleton.count(b"\n"))
+        places = tuple(end - 1 for end in accumulate(len(gap) + 1 for gap in gaps))
+        return Form((*gaps, last), *roles[read], skeleton.count(b"\n"), places)

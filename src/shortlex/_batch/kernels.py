@@ -1,4 +1,9 @@
-"""The compiled stages on either side of a bulk look-up: text to boards, and words to text."""
+"""The compiled stages on either side of a bulk look-up: text to boards, and words to text.
+
+A scan reads questions of one form into `boards[side, row]` and returns where it stopped and how
+many rows it filled. It adds up one bit for each label of a board: n bits make n ones only if no two
+are equal, since a carry loses a one. Hot indices are unsigned, which spares the test for negatives.
+"""
 
 from __future__ import annotations
 
@@ -14,22 +19,29 @@ from shortlex._engines.outcomes import NONE
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
 
-SLACK = 8  # text is copied eight bytes at a time, so its buffers have this much to spare
+SLACK = 8  # names are copied eight bytes at a time, so their buffers have this much to spare
+NEWLINE = 10
+ROOT = 256
 
 
 class Labels(NamedTuple):
-    """A trie of the labels. Node 0 is a dead end, and node 1 is the root."""
+    """A trie of the labels. The node after a first byte is that byte, and 0 is a dead end."""
 
-    child: NDArray[np.int32]  # by node and byte
+    child: NDArray[np.uint16]  # by node and byte
     colour: Bytes  # by node
     bit: Numbers  # by node: 1 << colour, or 0 where no label ends
 
 
 class Gaps(NamedTuple):
-    """A form. Gap k is `text[begins[k] : begins[k + 1]]`."""
+    """A form: gap k is `text[begins[k] : begins[k + 1]]`.
+
+    Where each label is one byte, every byte of a question has a fixed place too.
+    """
 
     text: Bytes
     begins: Numbers
+    text_places: NDArray[np.uint32]
+    label_places: NDArray[np.uint32]
 
 
 class Names(NamedTuple):
@@ -38,11 +50,37 @@ class Names(NamedTuple):
     text: Bytes  # a row each, padded to a multiple of 8 bytes
     sizes: Numbers
     joiner: int  # its size
+    letters: Bytes  # by move, where each name is one byte; otherwise empty
+
+
+@kernel
+def scan_fixed(block: Bytes, at: int, gaps: Gaps, labels: Labels, boards: Bytes) -> tuple[int, int]:
+    """Scan questions whose labels are one byte each."""
+    sides, rows, cells = boards.shape
+    text, _, text_places, label_places = gaps
+    _, colour, bit = labels
+    size = len(text) + len(label_places)
+    rows = min(rows, (len(block) - at) // size)
+    for row in range(rows):
+        wrong, first = 0, np.uint32(at)
+        for number in range(len(text)):
+            wrong |= block[first + text_places[number]] ^ text[number]
+        for side in range(sides):
+            seen = 0
+            for cell in range(cells):
+                label = block[first + label_places[np.uint32(side * cells + cell)]]
+                boards[side, row, cell] = colour[label]
+                seen += bit[label]
+            wrong |= seen ^ (1 << cells) - 1
+        if wrong:
+            return at, row
+        at += size
+    return at, rows
 
 
 @helper
 def _skip_gap(block: Bytes, at: int, gaps: Gaps, gap: int) -> int:
-    """Where the gap ends, or the end of the block if other bytes stand in its place."""
+    """Where the gap ends; beyond the block if other bytes stand in its place."""
     for place in range(gaps.begins[gap], gaps.begins[gap + 1]):
         if at >= len(block) or block[at] != gaps.text[place]:
             return len(block) + 1
@@ -51,23 +89,21 @@ def _skip_gap(block: Bytes, at: int, gaps: Gaps, gap: int) -> int:
 
 
 @kernel
-def scan(block: Bytes, at: int, gaps: Gaps, labels: Labels, boards: Bytes) -> tuple[int, int]:
-    """Read questions of one form into `boards[side, row]`; return where it stopped, and the rows.
-
-    The bits of n labels add up to n ones only if no two are equal, since a carry loses a one.
-    """
+def scan_any(block: Bytes, at: int, gaps: Gaps, labels: Labels, boards: Bytes) -> tuple[int, int]:
+    """Scan questions whose labels have any length."""
     sides, rows, cells = boards.shape
+    child, colour, bit = labels
     for row in range(rows):
         end = at
         for side in range(sides):
             seen = 0
             for cell in range(cells):
-                end, node = _skip_gap(block, end, gaps, side * cells + cell), 1
-                while end < len(block) and labels.child[node, block[end]]:
-                    node = labels.child[node, block[end]]
+                end, node = _skip_gap(block, end, gaps, side * cells + cell), ROOT
+                while end < len(block) and child[node, block[end]]:
+                    node = child[node, block[end]]
                     end += 1
-                boards[side, row, cell] = labels.colour[node]
-                seen += labels.bit[node]
+                boards[side, row, cell] = colour[node]
+                seen += bit[node]
             if seen != (1 << cells) - 1:
                 return at, row
         end = _skip_gap(block, end, gaps, sides * cells)
@@ -79,7 +115,7 @@ def scan(block: Bytes, at: int, gaps: Gaps, labels: Labels, boards: Bytes) -> tu
 
 @helper
 def _put(text: Bytes, at: int, names: Names, name: int) -> int:
-    for offset in range(0, names.sizes[name], 8):
+    for offset in range(0, names.sizes[name], SLACK):
         store64(text, at + offset, load64(names.text, name * names.text.shape[1] + offset))
     return at + int(names.sizes[name])
 
@@ -93,16 +129,23 @@ def spell(
     text: Bytes,
 ) -> tuple[int, int]:
     """Write a line for each word; return the bytes written, and bit -status for each status."""
-    at = statuses = 0
+    at = statuses = longest = 0
+    letters = names.letters
+    for length in lengths:
+        longest = max(longest, length)
     for row in range(len(lengths)):
         length = NONE if lengths[row] > limit else lengths[row]
         if length < 0:
             statuses |= 1 << -length
             at = _put(text, at, names, len(names.sizes) + length)
+        elif len(letters):
+            for step in range(longest):  # too many, but a loop of one length is never mispredicted
+                text[np.uint64(at + step)] = letters[moves[row, step]]
+            at += length
         elif length > 0:
             for step in range(length):
                 at = _put(text, at, names, moves[row, step])
             at -= names.joiner
-        text[at] = 10
+        text[at] = NEWLINE
         at += 1
     return at, statuses

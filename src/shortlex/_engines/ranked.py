@@ -12,18 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shortlex._engines.jit import kernel
-from shortlex._engines.jit.bits import popcount
+from shortlex._engines.jit.bits import load64, popcount, store64
 from shortlex._engines.outcomes import UNREACHABLE, Words
 from shortlex._engines.small import SmallTable
 from shortlex._model.puzzle import Puzzle
-
-MAX_CELLS = 9
 
 Boards = NDArray[np.uint8]
 
 
 @kernel
-def _ranks(starts: Boards, targets: Boards, ranks: NDArray[np.int32]) -> None:
+def _rank(starts: Boards, targets: Boards, ranks: NDArray[np.int32]) -> None:
     """The rank of each target, once every piece is renamed after the cell that it starts in."""
     rows, cells = starts.shape
     for row in range(rows):
@@ -39,28 +37,39 @@ def _ranks(starts: Boards, targets: Boards, ranks: NDArray[np.int32]) -> None:
         ranks[row] = rank
 
 
+@kernel
+def _take(table: Boards, ranks: NDArray[np.int32], rows: Boards) -> None:
+    """`rows = table[ranks]`, eight bytes at a time."""
+    width = table.shape[1]
+    for row in range(len(ranks)):
+        for at in range(0, width, 8):
+            store64(rows, row * width + at, load64(table, ranks[row] * width + at))
+
+
+def _ranked(starts: Boards, targets: Boards) -> NDArray[np.int32]:
+    ranks = np.empty(len(starts), np.int32)
+    _rank(starts, targets, ranks)
+    return ranks
+
+
 class RankedTable:
     """A complete table from the identity, of a puzzle with distinct pieces and one mode."""
 
     def __init__(self, puzzle: Puzzle, table: SmallTable) -> None:
         boards = np.frombuffer(bytearray().join(table.words), np.uint8).reshape(-1, puzzle.cells)
-        ranks = self._rank(np.tile(boards[0], (len(boards), 1)), boards)
+        ranks = _ranked(np.tile(boards[0], (len(boards), 1)), boards)
         lengths = np.repeat(np.arange(len(table.counts), dtype=np.int32), table.counts)
-        kind = np.uint8 if len(puzzle.moves) <= 256 else np.uint16
+        width = -(-len(table.counts) // 8) * 8
+        moves = np.zeros((len(boards), width), np.uint8 if len(puzzle.moves) <= 256 else np.uint16)
         letters = np.frombuffer("".join(table.words.values()).encode("utf-16-le"), "<u2")
-        moves = np.zeros((len(boards), len(table.counts)), kind)
-        moves[np.arange(len(table.counts)) < lengths[:, None]] = letters
+        moves[np.arange(width) < lengths[:, None]] = letters
         self._lengths = np.full(factorial(puzzle.cells), UNREACHABLE, np.int32)
-        self._moves = np.zeros((len(self._lengths), len(table.counts)), kind)
+        self._moves = np.zeros((len(self._lengths), width), moves.dtype)
         self._lengths[ranks], self._moves[ranks] = lengths, moves
-
-    @staticmethod
-    def _rank(starts: Boards, targets: Boards) -> NDArray[np.int32]:
-        ranks = np.empty(len(starts), np.int32)
-        _ranks(starts, targets, ranks)
-        return ranks
 
     def look_up(self, starts: Boards, targets: Boards) -> Words:
         """The word for each row. The boards must be valid."""
-        ranks = self._rank(starts, targets)
-        return Words(self._moves.take(ranks, axis=0), self._lengths.take(ranks))
+        ranks = _ranked(starts, targets)
+        moves = np.empty((len(ranks), self._moves.shape[1]), self._moves.dtype)
+        _take(self._moves.view(np.uint8), ranks, moves.view(np.uint8))
+        return Words(moves, self._lengths.take(ranks))
