@@ -13,6 +13,8 @@ from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
 from shortlex._solver.solver import Solver, planner_of, run_of
 
+BULK_CASES = 5_000
+
 
 class Exam:
     """Remembers its answers, since marking and diagnosis ask for the same ones again."""
@@ -34,6 +36,20 @@ class Exam:
             except NoAnswerError:
                 self._words[ends] = None
         return self._words[ends]
+
+    def prepare(self, cases: Sequence[Case]) -> None:
+        """Find the words of many cases at once, where a compiled look-up pays."""
+        pairs = list({(case.start, case.target) for case in cases} - self._words.keys())
+        if len(pairs) < BULK_CASES:
+            return
+        modes = {self.puzzle.pieces.mode(target) for _, target in pairs}
+        if bulk := planner_of(self.solver).bulk(self._run, len(pairs), modes):
+            import numpy as np
+
+            starts, targets = (np.array(boards, np.uint8) for boards in zip(*pairs, strict=True))
+            moves, lengths = bulk.look_up(starts, targets)
+            for ends, row, length in zip(pairs, moves, lengths.tolist(), strict=True):
+                self._words[ends] = None if length < 0 else tuple(row[:length].tolist())
 
     def answer(self, case: Case) -> Word | None:
         """The shortlex word, if there is one within the limit."""
@@ -60,6 +76,7 @@ class Exam:
 
     def outputs(self, cases: Sequence[Case]) -> list[str]:
         """The right output, case by case."""
+        self.prepare(cases)
         return [self.printed(n, case, self.answer(case)) for n, case in enumerate(cases, 1)]
 
     def turned(self, moves: Collection[int]) -> Exam:

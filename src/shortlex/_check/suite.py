@@ -227,11 +227,11 @@ class _Setter:
         """Every reachable board once: as a target, from varied starts, or else as a start."""
         table = _ball(self.outward.puzzle, self.solved, MOST_BOARDS)
         starts = cycle([self._random_board() for _ in range(97)])
-        for board, word in table.words.items():
-            case = self._case(tuple(board))
-            if self.pairs:
-                varied = case._replace(start=next(starts))
-                case = case if self.exam.shortest(varied) is None else varied
+        plain = [self._case(tuple(board)) for board in table.words]
+        varied = [Case(next(starts), case.target) for case in plain] if self.pairs else plain
+        self.exam.prepare(varied)
+        for usual, case in zip(plain, varied, strict=True):
             if self.judge.has_limit:
-                case = case._replace(limit=max(0, len(word) + self.rng.randint(-1, 2)))
-            yield case
+                yield case._replace(limit=max(0, self._length(case) + self.rng.randint(-1, 2)))
+            else:
+                yield usual if self.exam.shortest(case) is None else case

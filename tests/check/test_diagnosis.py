@@ -1,0 +1,115 @@
+"""Real programs, each with one fault or none, through the whole command."""
+
+import pytest
+
+from shortlex._cli.main import main
+
+SMALL = ("-p", "slide:2x3")
+
+
+@pytest.fixture
+def submit(check, student, variant):
+    def run(judge, faults, *flags):
+        faults = faults.split()
+        puzzle = SMALL if "small" in faults else ("-p", variant) if "variant" in faults else ()
+        return check(judge, *puzzle, *flags, "--", *student, judge, *faults)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("judge", "harmless"),
+    [
+        ("usaco", ""),
+        ("acwing1107", ""),
+        ("ioi96", ""),
+        ("hdu1430", ""),
+        ("sicily1151", ""),
+        ("hdu1043", ""),
+        ("hdu3567", ""),
+        ("hdu1430", "crlf"),
+        ("ioi96", "detour"),
+        ("sicily1151", "order"),
+        ("usaco", "variant"),
+        ("sicily1151", "variant"),
+    ],
+)
+def test_correct_programs_pass(submit, judge, harmless):
+    found = submit(judge, harmless)
+    assert (found["verdict"], found["failure"], found["causes"]) == ("correct", None, [])
+    assert found["cases"] >= 15
+
+
+@pytest.mark.parametrize(
+    ("judge", "puzzle", "boards"),
+    [("hdu1430", "", 40320), ("sicily1151", "variant", 720), ("hdu3567", "small", 360)],
+)
+def test_exhaustive_runs_pass(submit, judge, puzzle, boards):
+    found = submit(judge, puzzle, "--exhaustive")
+    assert found["passed"]
+    assert boards < found["cases"] < boards + 100
+
+
+@pytest.mark.parametrize(
+    ("judge", "fault", "cause"),
+    [
+        ("hdu1430", "c-on-the-left", "invalid-word"),
+        ("hdu1430", "detour", "not-shortest"),
+        ("hdu1430", "order", "not-first"),
+        ("usaco", "direction", "wrong-direction"),
+        ("hdu1043", "small direction", "wrong-direction"),
+        ("hdu1430", "variant direction", "wrong-direction"),
+        ("hdu1430", "backwards", "moves-backwards"),
+        ("sicily1151", "variant backwards", "moves-backwards"),
+        ("hdu1430", "rows", "read-by-rows"),
+        ("acwing1107", "target-rows", "read-by-rows"),
+        ("sicily1151", "clockwise", "rows-misread"),
+        ("hdu1430", "wrong-side", "wrong-side"),
+        ("hdu1430", "variant no-inverse", "wrong-side"),
+        ("sicily1151", "strict", "limit-off-by-one"),
+        ("sicily1151", "variant lax", "limit-off-by-one"),
+        ("sicily1151", "variant no-limit", "limit-ignored"),
+        ("usaco", "variant no-empty-line", "empty-line-missing"),
+        ("hdu1430", "variant no-empty-line", "empty-line-missing"),
+        ("hdu3567", "small no-empty-line", "empty-line-missing"),
+        ("hdu1430", "variant first-only", "first-case-only"),
+        ("hdu1043", "small first-only", "first-case-only"),
+        ("hdu1430", "no-start", "start-ignored"),
+        ("hdu1430", "variant no-target", "target-ignored"),
+        ("hdu1430", "variant stale-word", "stale-state"),
+        ("hdu1430", "variant stale-seen", "stale-state"),
+        ("hdu1430", "variant stale-crash", "stale-state"),
+        ("hdu1430", "variant spaces", "white-space"),
+        ("ioi96", "variant one-line", "white-space"),
+        ("hdu1430", "c-anticlockwise", "move-reversed"),
+        ("hdu3567", "small tiles", "move-reversed"),
+        ("usaco", "variant miscount", "wrong-length"),
+        ("hdu3567", "small case-1", "wrong-length"),
+        ("hdu1430", "variant prompt", "extra-output"),
+    ],
+)
+def test_each_fault_gets_its_diagnosis(submit, judge, fault, cause):
+    found = submit(judge, fault)
+    assert found["causes"] == [cause]
+    needs_company = cause in ("first-case-only", "stale-state") or "case-1" in fault
+    assert found["failure"]["cases"] == (2 if needs_company else 1)
+
+
+@pytest.mark.parametrize("faults", ["direction no-empty-line", "backwards spaces"])
+def test_no_cause_is_named_that_explains_only_some_failures(submit, faults):
+    found = submit("hdu1430", "variant " + faults)
+    assert not found["passed"]
+    assert found["causes"] == []
+
+
+def test_files_and_streams(submit):
+    assert submit("usaco", "variant files", "--files")["passed"]
+    assert submit("usaco", "variant files")["causes"] == ["wrong-channel"]
+
+
+def test_the_report_shows_the_simplest_failure(student, capsys):
+    assert main(["check", "hdu1430", "--", *student, "hdu1430", "wrong-side"]) == 1
+    out = capsys.readouterr().out
+    assert "input:\n  | 87654321\n  | 82754631\nExpected:\n  | C\nActual:\n  | ACA\n" in out
+    assert "Diagnosis: relabelled on the wrong side" in out
+    assert "\nTime: " in out

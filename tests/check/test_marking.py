@@ -1,0 +1,148 @@
+"""Saved outputs, judged with --input and --output."""
+
+import io
+
+import pytest
+
+from shortlex._cli.main import main
+
+TARGET = "2 6 8 4 5 7 3 1\n"
+IDLE = "1 2 3 4 5 6 7 8\n"
+PAIRS = "12345678 17245368\n12345678 12345678\n12345678 82754631\n"
+SLIDES = "2\n12X453786 12345678X\n12X453786 12X453786\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def write(given, printed, encoding="utf-8"):
+        (tmp_path / "in").write_bytes(given.encode(encoding))
+        (tmp_path / "out").write_bytes(printed.encode(encoding))
+        return "--input", str(tmp_path / "in"), "--output", str(tmp_path / "out")
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("judge", "given", "printed", "verdict"),
+    [
+        ("usaco", TARGET, "7\nBCABCCB\n", "correct"),
+        ("usaco", TARGET, "7\r\nBCABCCB\r\n", "correct"),
+        ("usaco", TARGET, "7\nBCABCCB", "correct"),
+        ("usaco", TARGET, "7 BCABCCB\n", "white-space"),
+        ("usaco", TARGET, "7\nBCABCCB\n\n", "white-space"),
+        ("usaco", TARGET, "8\nBCABCCB\n", "wrong-length"),
+        ("usaco", TARGET, "BCABCCB\n", "wrong-length"),
+        ("usaco", TARGET, "7\nbcabccb\n", "invalid-word"),
+        ("usaco", TARGET, "7\nBCABCC\n", "invalid-word"),
+        ("usaco", TARGET, "9\nAABCABCCB\n", "not-shortest"),
+        ("usaco", TARGET, "7\nBCABCCB\ntime: 3 ms\n", "extra-output"),
+        ("usaco", TARGET, "", "no-output"),
+        ("usaco", "5 8 7 6 3 2 1 4", "2\nBA\n", "not-first"),
+        ("usaco", IDLE, "0\n\n", "correct"),
+        ("usaco", IDLE, "0\n", "empty-line-missing"),
+        ("usaco", IDLE, "0", "empty-line-missing"),
+        ("acwing1107", IDLE, "0\n", "correct"),
+        ("acwing1107", IDLE, "0\n\n", "white-space"),
+        ("ioi96", IDLE, "2\nA\nA\n", "correct"),
+        ("ioi96", IDLE, "3\nA\nA\n", "wrong-length"),
+        ("hdu1430", PAIRS, "C\n\nAC\n", "correct"),
+        ("hdu1430", PAIRS, "C\nAC\n", "empty-line-missing"),
+        ("hdu1430", PAIRS, "CAC", "empty-line-missing"),
+        ("hdu1430", PAIRS, "C\n\n\n\nAC\n\n", "white-space"),
+        ("hdu1430", PAIRS, "C\n\n", "no-output"),
+        ("hdu1430", PAIRS, "C\n\nAC\nAC\n", "extra-output"),
+        ("sicily1151", "0 1 2 3 4 8 7 6 5 -1", "0 \n", "correct"),
+        ("sicily1151", "0 1 2 3 4 8 7 6 5 -1", "0\n", "correct"),
+        ("sicily1151", "4 5 8 7 6 4 1 2 3 -1", "4 AAAB\n", "correct"),
+        ("sicily1151", "3 5 8 7 6 4 1 2 3 -1", "4 AAAB\n", "over-limit"),
+        ("sicily1151", "2 5 8 7 6 4 1 2 3 -1", "-1\n", "word-missed"),
+        ("sicily1151", "1 5 8 7 6 4 1 2 3 -1", "-1\n", "correct"),
+        ("hdu1043", "1 2 3 4 5 6 7 x 8", "lrr\n", "correct"),
+        ("hdu1043", "1 2 3 4 5 6 7 x 8", "dur\n", "invalid-word"),
+        ("hdu1043", "1 2 3 4 5 6 8 7 x", "unsolvable\n", "correct"),
+        ("hdu1043", "1 2 3 4 5 6 8 7 x", "\n", "invalid-word"),
+        ("hdu3567", SLIDES, "Case 1: 2\ndd\nCase 2: 0\n\n", "correct"),
+        ("hdu3567", SLIDES, "Case 1:2\ndd\nCase 2:0\n\n", "white-space"),
+        ("hdu3567", SLIDES, "Case #1: 2\ndd\nCase #2: 0\n\n", "wrong-length"),
+    ],
+)
+def test_verdicts(check, saved, judge, given, printed, verdict):
+    assert check(judge, *saved(given, printed))["verdict"] == verdict
+
+
+def test_the_judges_own_files_pass(check, judge_data):
+    inputs = sorted(judge_data.glob("*/*.in"))
+    assert inputs
+    for path in inputs:
+        found = check(path.parent.name, "--input", path, "--output", path.with_suffix(".out"))
+        assert found["passed"], path
+
+
+@pytest.mark.parametrize(
+    ("judge", "given", "printed", "causes"),
+    [
+        ("usaco", TARGET, "7\nCCBCBBB\n", ["wrong-direction"]),
+        ("usaco", TARGET, "7\nBCCBACB\n", ["moves-backwards"]),
+        ("hdu1430", "41236785 48136275", "BCBBB\n", ["wrong-side"]),
+        ("hdu1430", "12345678 41236785", "BBB\n", ["wrong-direction", *["move-reversed"] * 2]),
+        ("hdu1430", "12345678 41236785\n12345678 26845731", "B\nCCBCBBB\n", ["invalid-word"]),
+    ],
+    ids=["direction", "backwards", "side", "too little evidence", "contradicted by a pass"],
+)
+def test_causes_of_one_output(check, saved, judge, given, printed, causes):
+    assert check(judge, *saved(given, printed))["causes"] == causes
+
+
+def test_one_missing_line_spoils_one_case_of_a_long_input(check, saved):
+    found = check("hdu1430", *saved(PAIRS * 5, "C\n\nAC\n" * 2 + "C\nAC\n" + "C\n\nAC\n" * 2))
+    assert found["verdicts"] == {"empty-line-missing": 1}
+    assert (found["failure"]["case"], found["failure"]["input"]) == (8, "12345678\n12345678\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_as_windows_saves_them(check, saved, encoding):
+    assert check("usaco", *saved(TARGET, "7\r\nBCABCCB\r\n", encoding))["passed"]
+
+
+def test_moves_with_long_names(check, saved):
+    pancakes = ("-p", "pancake:4")
+    assert check("usaco", *pancakes, *saved("3 1 2 4", "2\nF2 F3\n"))["passed"]
+    found = check("usaco", *pancakes, *saved("3 1 2 4", "2\nF3 F2\n"))
+    assert found["causes"] == ["wrong-direction", "moves-backwards"]
+
+
+def test_the_output_may_be_piped(check, saved, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"7\nBCABCCB\n")))
+    assert check("usaco", *saved(TARGET, "")[:3], "-")["passed"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("usaco", "give one of"),
+        ("usaco python main.py", "comes after --"),
+        ("usacco -- x", "did you mean 'usaco'"),
+        ("usaco --input in", "go together"),
+        ("usaco --input - --output -", "only one"),
+        ("usaco --input absent --output out", "--input 'absent'"),
+        ("usaco --input out --output in", "--input 'out': line 1"),
+        ("hdu1430 --input empty --output out", "no case"),
+        ("usaco --input in --output out --seed 0", "--seed has no meaning"),
+        ("usaco --write-tests t --files", "--files has no meaning"),
+        ("usaco --write-tests t --exhaustive", "takes many cases"),
+        ("usaco --write-tests in", "not a folder"),
+        ("hdu1430 --files -- x", "--files is for usaco"),
+        ("usaco --time-limit 0 -- x", "above 0"),
+        ("usaco -p pancake:20 --write-tests t", "too large"),
+        ("hdu1430 -p pancake:10 --exhaustive --write-tests t", "at most 400,000"),
+    ],
+)
+def test_bad_input(saved, tmp_path, monkeypatch, capsys, line, cause):
+    monkeypatch.chdir(tmp_path)
+    saved(TARGET, "7 BCABCCB")
+    (tmp_path / "empty").touch()
+    assert main(["check", *line.split()]) == 2
+    out, err = capsys.readouterr()
+    assert cause in err
+    assert not out
+    assert not (tmp_path / "t").exists()
