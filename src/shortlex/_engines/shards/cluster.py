@@ -177,7 +177,10 @@ def connected(address: str, run: Run) -> Iterator[Any]:
         import dask
         from distributed import Client
     except ImportError:
-        raise InputError("a cluster needs Dask: pip install 'shortlex[cluster]'") from None
+        raise InputError(
+            "a cluster needs Dask: run 'pip install distributed', "
+            "or install shortlex with its 'cluster' extra"
+        ) from None
     quiet = {"distributed.worker.profile.enabled": False}
     with dask.config.set(quiet):
         if address == "local":
