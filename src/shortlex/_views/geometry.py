@@ -19,11 +19,11 @@ from shortlex._views.text import safe, shortened, text_width
 
 Point = tuple[float, float]
 
-UNIT = 48  # the side of a square tile
 CAPTION_SIZE = 15
-CHARACTER = 0.64  # a generous width of one column of text, as a share of the font size
+CHARACTER = 0.7  # a generous width of one column of text, as a share of the font size
 DARK_INK, LIGHT_INK, NO_PIECE = "#1d2433", "#ffffff", "#d9dde5"
-_GAP = 2.2  # each tile is drawn in by this much
+_TILE, _STICKER = 48, 28  # the side of a square in a grid, and among a layout's polygons
+_GAP = 0.045  # each is drawn in by this share of that side
 _LONGEST_LABEL = 16  # columns
 _LONGEST_ROW = 16  # tiles, where the puzzle has no grid of its own
 
@@ -75,7 +75,7 @@ def picture_of(puzzle: Puzzle) -> Picture:
     tiles, captions = list(layout.tiles), list[Caption]()
     if not tiles:
         widest = max(paint.span for paint in paints[: puzzle.pieces.colours])
-        width = max(1.0, 0.3 * widest + 0.25)
+        width = max(1.0, 0.35 * widest + 0.3)
         if layout.rows:
             tiles = _grid(layout.rows, width)
         else:
@@ -84,8 +84,10 @@ def picture_of(puzzle: Puzzle) -> Picture:
     xs, ys = [x for x, _ in points], [y for _, y in points]
     left, top = min(xs), 0 if captions else min(ys)
     names = [text_width(caption.text) * CHARACTER * CAPTION_SIZE for caption in captions]
-    shapes = [_shape(tile, left, top) for tile in tiles]
-    size = max([(max(xs) - left) * UNIT, *names]), (max(ys) - top) * UNIT
+    side = _STICKER if layout.tiles else _TILE
+    unit = side / _usual_size(tiles) if layout.tiles else side
+    shapes = [_shape(tile, left, top, unit, side) for tile in tiles]
+    size = max([(max(xs) - left) * unit, *names]), (max(ys) - top) * unit
     return Picture(round(size[0], 1), round(size[1], 1), shapes, captions, paints)
 
 
@@ -134,34 +136,42 @@ def _by_sets(pieces: Pieces, width: float) -> tuple[list[Tile], list[Caption]]:
     for number, row in enumerate(rows):
         if names:
             top += 0.5
-            captions.append(Caption(shortened(names[number], 40), 3, round((top - 0.1) * UNIT, 1)))
+            captions.append(Caption(shortened(names[number], 40), 3, round((top - 0.1) * _TILE, 1)))
         folded = tuple(row[at : at + length] for at in range(0, len(row), length))
         tiles += _grid(folded, width, top)
         top += len(folded)
     return tiles, captions
 
 
-def _shape(tile: Tile, left: float, top: float) -> Shape:
-    points = [((x - left) * UNIT, (y - top) * UNIT) for x, y in tile.points]
+def _usual_size(tiles: list[Tile]) -> float:
+    """The median extent of the polygons, so that a layout may be given in any unit."""
+    extents = [max(axis) - min(axis) for tile in tiles for axis in zip(*tile.points, strict=True)]
+    return max(sorted(map(max, extents[::2], extents[1::2]))[(len(tiles) - 1) // 2], 1e-9)
+
+
+def _shape(tile: Tile, left: float, top: float, unit: float, side: int) -> Shape:
+    """The tile at `unit` pixels to one of its own, among tiles about `side` pixels across."""
+    points = list(dict.fromkeys(((x - left) * unit, (y - top) * unit) for x, y in tile.points))
     x, y = (sum(axis) / len(axis) for axis in zip(*points, strict=True))
     corners = [(px - x, py - y) for px, py in points]
     reach = min(map(_distance_to_side, corners, corners[1:] + corners[:1]))
-    across, down = max(reach, min(abs(px) for px, _ in corners)), reach
-    inner = [(px * (1 - _GAP / across), py * (1 - _GAP / down)) for px, py in corners]
+    down, gap = max(reach, side / 6), _GAP * side
+    across = max(down, min(abs(px) for px, _ in corners))
+    inner = [(px * (1 - gap / across), py * (1 - gap / down)) for px, py in corners]
     paint = None if tile.cell is not None else _paint(safe(tile.face), tile.fill or NO_PIECE)
-    font, room = round(0.95 * down, 1), round(2 * across - 0.4 * down, 1)
-    return Shape(tile.cell, round(x, 1), round(y, 1), _rounded(inner, down / 3), font, room, paint)
+    font, room = round(min(down, 0.47 * side), 1), round(2 * across - 0.5 * down, 1)
+    return Shape(tile.cell, round(x, 1), round(y, 1), _rounded(inner, font / 3), font, room, paint)
 
 
 def _distance_to_side(one: Point, other: Point) -> float:
     """From the origin to the line through two corners."""
-    return abs(one[0] * other[1] - one[1] * other[0]) / dist(one, other)
+    return abs(one[0] * other[1] - one[1] * other[0]) / (dist(one, other) or 1)
 
 
 def _rounded(corners: list[Point], radius: float) -> str:
     def towards(corner: Point, other: Point) -> str:
         dx, dy = other[0] - corner[0], other[1] - corner[1]
-        share = min(0.5, radius / hypot(dx, dy))
+        share = min(0.5, radius / (hypot(dx, dy) or 1))
         return _spelled((corner[0] + share * dx, corner[1] + share * dy))
 
     bends = [

@@ -24,8 +24,8 @@ from shortlex._views.text import safe, shortened, text_width
 if TYPE_CHECKING:
     from shortlex._solver.results import Answer
 
-_WIDEST = 1400  # a strip wraps here, in the picture's pixels
-_SCALE = 0.65  # of those pixels, as the file is shown
+_WIDEST = 1350  # a strip wraps here, in the picture's pixels
+_SCALE = 0.7  # of those pixels, as the file is shown
 _MARGIN, _ROW_GAP, _NAME_SIZE = 20, 30, 24
 _FAINT = "#6b7385"
 
@@ -80,9 +80,9 @@ def _tile(picture: Picture, shape: Shape, step: Frame, moved: bool) -> str:
     if not paint.fill:
         stroke = f'stroke="{_FAINT}" stroke-dasharray="4 4"'
     elif moved:
-        stroke = f'stroke="{DARK_INK}" stroke-width="2.2"'
+        stroke = f'stroke="{DARK_INK}" stroke-width="2"'
     else:
-        stroke = f'stroke="{DARK_INK}" stroke-opacity=".2"'
+        stroke = f'stroke="{DARK_INK}" stroke-opacity=".3"'
     size = round(min(shape.font, shape.room / (paint.span or 1)), 1)
     return (
         f'<g transform="translate({shape.x:g} {shape.y:g})">'

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from shortlex._model.board_text import board_text, runs_together
+from shortlex._model.board_text import is_typable, runs_together
 from shortlex._model.moves import Move, Turn, Word
 from shortlex._model.pieces import Board, Meaning, Pieces
 from shortlex._model.puzzle import Puzzle
 from shortlex._views.geometry import CAPTION_SIZE, picture_of
 from shortlex._views.page.tables import Tables
-from shortlex._views.text import safe
+from shortlex._views.text import safe, shortened
 
 
 def page_data(
@@ -18,8 +18,9 @@ def page_data(
 ) -> dict[str, Any]:
     """With tables the page answers any question; with a word it replays the one given."""
     tables = knowledge if isinstance(knowledge, Tables) else None
+    picked = f" ({', '.join(puzzle.picked)})" if puzzle.picked else ""
     return {
-        "name": safe(puzzle.name),
+        "name": safe(puzzle.name + picked),
         "metric": puzzle.metric,
         "moves": list(map(_move, puzzle.in_play)),
         "joiner": "" if puzzle.joiner == "" else " ",
@@ -66,7 +67,7 @@ def _codes(pieces: Pieces) -> list[dict[str, Any]]:
             {
                 "set": number,
                 "label": None if label is None else str(label),
-                "shown": "?" if label is None else safe(str(label)),
+                "shown": "?" if label is None else shortened(safe(str(label)), 16),
                 "twist": twist,
                 "modulus": modulus,
                 "next": numbers[following],
@@ -80,7 +81,7 @@ def _notation(puzzle: Puzzle) -> dict[str, Any]:
     return {
         "plain": pieces.plain,
         "together": runs_together(pieces),
-        "json": board_text(pieces, pieces.solved).startswith(("[", "{")),
+        "json": not is_typable(pieces),
         "rows": puzzle.layout.reading_rows(puzzle.cells) or [list(range(puzzle.cells))],
     }
 

@@ -24,6 +24,7 @@ MOST_BOARDS = 400_000  # in one table; 9! fits
 _MOST_IN_ALL_MODES = 2_000_000
 _MOST_BYTES = 32_000_000  # of one table's boards, in the browser
 _MOST_TRIES = 20_000_000  # boards times moves
+_LARGEST_LAYER = 3 * MOST_BOARDS  # not worth its memory only to find that there are too many
 _CHAIN_BUDGET = 500_000
 
 
@@ -68,9 +69,12 @@ def _by_mode(puzzle: Puzzle, most: int) -> list[str] | None:
 def _complete(
     puzzle: Puzzle, root: Sequence[int], blank: int | None, most: int
 ) -> SmallTable | None:
-    """The whole table from `root`, or None once it has over `most` boards."""
+    """The whole table from `root`, or None once it has or is heading for over `most` boards."""
     table = SmallTable(puzzle, root, blank)
     while not table.complete and len(table.words) <= most:
+        *_, before, last = 1, *table.counts
+        if last * last > _LARGEST_LAYER * before:  # the next layer, at the same rate of growth
+            return None
         table.grow()
     return table if table.complete else None
 

@@ -10,7 +10,7 @@ class Misread extends Error {
 }
 
 const folded = (text) => text.normalize("NFKC");
-const PUNCTUATION = { "，": ",", "、": ",", "；": ";", "／": "/", "：": ":", "“": '"', "”": '"' };
+const [MARKS, PLAIN_MARKS] = ["，、；／：（）“”‘’", `,,;/:()""''`];
 
 function boardText(board) {
   const { plain, together, json } = puzzle.notation;
@@ -70,7 +70,7 @@ function parsedJson(text) {
 
 /** A list of entries, a list of rows, or an object with a list for each set. */
 function splitText(typed) {
-  const text = typed.replace(/[，、；／：“”]/g, (mark) => PUNCTUATION[mark]).replace(/^\((.*)\)$/, "$1");
+  const text = Array.from(typed, (char) => PLAIN_MARKS[MARKS.indexOf(char)] ?? char).join("").replace(/^\((.*)\)$/, "$1");
   if (puzzle.notation.plain) {
     const slashed = puzzle.sets[0].labels.some((label) => label.includes("/"));
     if (text.includes("/") && !slashed) return text.split("/").map(splitLabels);

@@ -28,7 +28,9 @@ class PlayPanel {
     this.timer = null;
     this.buttons = puzzle.moves.map((_, move) => this.moveButton(move));
     byId("moves").append(...this.buttons);
-    byId("moves").classList.toggle("many", this.buttons.length > 8);
+    const longest = Math.max(...puzzle.moves.map((move) => move.name.length));
+    const rows = Math.ceil(this.buttons.length / (longest > 4 ? 3 : 6));
+    byId("moves").style.setProperty("--columns", Math.ceil(this.buttons.length / rows));
     onPress(byId("undo"), () => this.step(-1));
     onPress(byId("back"), () => this.step(-1));
     onPress(byId("next"), () => this.step(1));

@@ -69,7 +69,8 @@ class QuestionPanel {
   constructor([start, target], onChange) {
     this.start = new EndEditor("start", start, onChange);
     this.target = new EndEditor("target", target, onChange);
-    byId("ends").classList.toggle("stacked", boardText(puzzle.solved).length > 16);
+    byId("ends").classList.toggle("stacked", boardText(puzzle.solved).length > 9 || puzzle.picture.width > 240);
+    byId("ends").classList.toggle("fixed", !puzzle.tables);
     byId("swap").hidden = byId("question-help").hidden = !puzzle.tables;
     onPress(byId("swap"), () => {
       this.set([this.target.board, this.start.board]);

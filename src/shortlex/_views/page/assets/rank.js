@@ -2,6 +2,7 @@
 "use strict";
 
 const LONGEST_RANKED = 25;
+const LONGEST_IN_FULL = 9; // beyond this, a line shows its own tile alone
 
 /** Only distinct labels have a rank. Twists play no part in it. */
 const rankedSets = puzzle.sets.filter(({ labels }) => {
@@ -29,7 +30,7 @@ function rankTable(set, codes) {
   });
   const headings = [say("rankTiles"), say("rankDigit"), say("rankWeight"), ""];
   const sum = [element("th", { colspan: 3 }, say("rankTotal")), element("td", {}, number(total))];
-  const table = element(
+  return element(
     "table",
     {},
     ...(puzzle.sets.length > 1 ? [element("caption", {}, set.caption)] : []),
@@ -37,14 +38,13 @@ function rankTable(set, codes) {
     element("tbody", {}, ...rows),
     element("tfoot", {}, element("tr", {}, ...sum)),
   );
-  table.style.setProperty("--chip", codes.length > 9 ? "1.15rem" : "1.3rem");
-  return table;
 }
 
 function chips(codes, own) {
+  const chip = (code, role) => element("span", { class: `piece ${role}` }, puzzle.codes[code].shown);
+  if (codes.length > LONGEST_IN_FULL) return [chip(codes[own], "own")];
   return codes.map((code, at) => {
     const later = code < codes[own] ? "smaller" : "larger";
-    const role = at < own ? "passed" : at === own ? "own" : later;
-    return element("span", { class: `piece ${role}` }, puzzle.codes[code].shown);
+    return chip(code, at < own ? "passed" : at === own ? "own" : later);
   });
 }

@@ -41,7 +41,7 @@ const STRINGS = {
 
   answer: ["Shortest answer", "最短解"],
   length: [
-    (count) => `${counted(count, "move")}, and the first in order of that length`,
+    (count) => `${counted(count, "move")}; among equals, the first in order`,
     (count) => `共 ${count} 步，且在等长的解中排序最靠前`,
   ],
   noMoves: ["The start is already the target.", "起点已经是目标，无需操作。"],
@@ -101,10 +101,10 @@ const STRINGS = {
 
   rank: ["Cantor rank of the board", "当前局面的康托展开"],
   rankHelp: [
-    "Each digit counts the later tiles that are smaller. The sum is the board's place among all orders, from 0.",
-    "每一位是它后面比它小的方块个数。加权求和，就是该局面在全排列中的序号（从 0 起）。",
+    "Take the tiles in the order they are typed. Each digit counts the later tiles that are smaller. The sum is the board's place among all orders, from 0.",
+    "按输入顺序排列各方块。每一位是它后面比它小的方块个数。加权求和，就是该局面在全排列中的序号（从 0 起）。",
   ],
-  rankTiles: ["tile, and later ones", "方块及其后各块"],
+  rankTiles: ["tile", "方块"],
   rankDigit: ["digit", "个数"],
   rankWeight: ["weight", "权"],
   rankTotal: ["rank", "序号"],
