@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import errno
+import gc
 import io
 import os
 import sys
@@ -43,6 +44,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         try:
             return _run(list(sys.argv[1:] if argv is None else argv))
         finally:
+            if argv is None:  # the process is ending: spare it the last search for garbage
+                gc.freeze()
             sys.stdout.flush()
     except SystemExit as stop:  # argparse, after --help
         return int(stop.code or 0)
@@ -124,6 +127,7 @@ class _Parser(argparse.ArgumentParser):
 
     def parse(self, argv: list[str]) -> argparse.Namespace:
         """The arguments; flags may stand before, between or after the others."""
+        self.usage = self.usage or self._short_usage()
         read = self.parse_known_args if "--" in argv else self.parse_known_intermixed_args
         args, extras = read(argv)
         if extras:
@@ -133,6 +137,17 @@ class _Parser(argparse.ArgumentParser):
             hint = suggestion(wrong.partition("=")[0], self._option_string_actions)
             raise InputError(f"{self.prog} has no option {quoted(wrong)}{hint}")
         return args
+
+    def _short_usage(self) -> str:
+        """Argparse's own line repeats every flag, and is slow to lay out."""
+        forms = {"?": "[{}]", "*": "[{} ...]", "+": "{} ..."}
+        words: list[str] = []
+        for action in self._actions:
+            name = action.metavar or "|".join(map(str, action.choices or ())) or action.dest.upper()
+            if action.required or not action.option_strings:
+                words += action.option_strings[:1]
+                words.append(forms.get(str(action.nargs), "{}").format(name))
+        return " ".join([self.prog, *words, "[options]"])
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections import deque
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from shortlex._cli.bars import Bars
 
 PATIENCE = 0.3  # seconds that a task runs before it gets a bar
+WINDOW = 2.0  # seconds over which its rate is taken, since a search speeds up and slows down
 
 
 class Reporter:
@@ -19,7 +21,7 @@ class Reporter:
 
     def __init__(self, bars: bool, notes: bool) -> None:
         self._wants_bars, self._wants_notes = bars, notes
-        self._began: dict[str, tuple[float, int]] = {}  # each task's first time and count
+        self._samples: dict[str, deque[tuple[float, int]]] = {}  # each task's times and counts
         self._bars: Bars | None = None
 
     def __call__(self, event: Progress) -> None:
@@ -29,7 +31,7 @@ class Reporter:
 
                 print(safe(event.text), file=sys.stderr, flush=True)
         elif event.kind == "done":
-            self._began.pop(event.text, None)
+            self._samples.pop(event.text, None)
             if self._bars and not self._bars.remove(event.text):
                 self.close()
         elif self._wants_bars:
@@ -37,15 +39,19 @@ class Reporter:
 
     def _work(self, event: Progress) -> None:
         now = monotonic()
-        began, first = self._began.setdefault(event.text, (now, event.done))
-        if event.done < first:
-            first = 0
-        if now - began >= PATIENCE:
+        samples = self._samples.setdefault(event.text, deque([(now, event.done)]))
+        if event.done < samples[-1][1]:  # the count has begun again
+            samples = self._samples[event.text] = deque([(samples[-1][0], 0)])
+        while len(samples) > 1 and now - samples[1][0] > WINDOW:
+            samples.popleft()
+        then, done = samples[0]
+        samples.append((now, event.done))
+        if now - then >= PATIENCE:
             if self._bars is None:
                 from shortlex._cli.bars import Bars
 
                 self._bars = Bars()
-            self._bars.show(event, rate=(event.done - first) / max(now - began, 1e-9))
+            self._bars.show(event, rate=(event.done - done) / (now - then))
 
     def close(self) -> None:
         """Take the bars off the screen."""

@@ -7,7 +7,6 @@ from argparse import ArgumentParser, Namespace
 
 from shortlex._cli import options
 from shortlex._cli.ranks import any_length_numbers, rankable
-from shortlex._load import load
 from shortlex._model.board_text import fold
 from shortlex._model.cantor import rank
 from shortlex._model.errors import InputError, quoted
@@ -45,8 +44,11 @@ def _any_labels(text: str) -> list[Label] | None:
     if not tokens:
         raise InputError("the board has no labels")
     check_limit(len(tokens), MAX_CELLS, "labels")
-    if sorted("".join(tokens)) == list(map(str, load().solved)):
+    if set(map(len, tokens)) in ({1}, {4}) and sorted("".join(tokens)) == list("12345678"):
         return None  # Magic Squares, whose reader refuses a grouping that looks like rows
+    for token in tokens:
+        if re.match(r"-?[0-9]*\.[0-9]", token):
+            raise InputError(f"{quoted(token)} is no label: numbers must be whole")
     if len(tokens) == 1 and not text.startswith("["):
         tokens = list(tokens[0])
     return [int(token) if re.fullmatch(r"-?[0-9]+", token) else token for token in tokens]

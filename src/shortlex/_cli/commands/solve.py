@@ -81,8 +81,8 @@ def _text(args: Namespace, answer: Answer) -> str:
         from shortlex._views.terminal import draw_steps
 
         steps = draw_steps(answer, options.use_colour(sys.stdout))
-        return f"{options.shown(str(answer))}\n\n{steps}" + "\n" * args.all
-    return options.shown(str(answer))
+        return f"{answer}\n\n{steps}" + ("\n" if args.all else "")
+    return str(answer)
 
 
 def _json(**fields: Any) -> str:
