@@ -19,6 +19,7 @@ from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
 
 _TOP_ENTRY = 15  # of a table of distances
+_NEGLIGIBLE = 2**12  # first layers that hold under one part in this many are not told apart
 _SPREAD = np.array(  # bit i of a byte as nibble i
     [sum((byte >> bit & 1) << 4 * bit for bit in range(8)) for byte in range(256)], np.uint32
 )
@@ -106,21 +107,21 @@ def distances(index: Index, seeds: NDArray[np.int64], run: Run, share: float = 1
     """Each number's distance to the nearest seed, until `share` of them have been reached.
 
     Where the layers grow slowly there are more than a nibble can tell apart. The first ones hold
-    almost nothing, so they are merged until 14 more would about fill the space.
+    almost nothing, so they are merged, and four more whenever the entries run out.
     """
     size = index.shape.size
     search = _Search(index, seeds, run, "pattern database")
     table = np.zeros(index.shape.plane_bytes, np.uint32)
     floor = 0
-    while search.depth - floor < _TOP_ENTRY - 1 and sum(search.counts) < share * size:
-        if not search.advance():
-            break
-        recent = search.counts[-3:]
-        growth = (recent[-1] / recent[0]) ** (1 / (len(recent) - 1))
-        if floor == search.depth - 1 and growth > 1 and sum(search.counts) * growth**14 < size:
+    while sum(search.counts) < share * size and search.advance():
+        if floor == search.depth - 1 and sum(search.counts) * _NEGLIGIBLE < size:
             floor += 1
-        else:
-            _enter(table, search.newer, search.older, search.depth - floor, run)
+            continue
+        if search.depth - floor == _TOP_ENTRY:
+            for _ in run.map(_lower, np.array_split(table, 1 + len(table) // 2**22)):
+                run.check()
+            floor += 4
+        _enter(table, search.newer, search.older, search.depth - floor, run)
     search.older.fill(0xFF)
     _enter(table, search.older, search.newer, search.depth + 1 - floor, run)
     run.done("pattern database")
@@ -148,3 +149,11 @@ def _enter_bytes(
             for at in range(first, min(first + 8, len(table))):
                 table[at] |= entries[fresh & np.uint64(0xFF)]
                 fresh >>= np.uint64(8)
+
+
+@kernel
+def _lower(table: NDArray[np.uint32]) -> None:
+    """Take 4 from every nibble, stopping at 0."""
+    for at in range(len(table)):
+        fours = (table[at] | table[at] >> 1) & 0x44444444
+        table[at] = (table[at] - fours) & (fours >> 2) * 15
