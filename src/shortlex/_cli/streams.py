@@ -1,7 +1,10 @@
-"""The input and output of the commands that stream, as bytes."""
+"""What the commands that stream share: their input and output as bytes, and a quick start."""
 
 from __future__ import annotations
 
+import atexit
+import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +13,19 @@ from typing import cast
 
 from shortlex._batch.source import Source, decode_line
 from shortlex._model.errors import InputError, quoted
+
+
+@contextmanager
+def lean_process() -> Iterator[None]:
+    """Cut what loading and unloading Numba costs, which is most of the time of a large batch."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no kernel calls it, and its threads spin
+    atexit.register(gc.freeze)  # the system frees the memory faster than the collector
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from shortlex._batch.desk import Desk
 from shortlex._batch.job import Job, Options
 from shortlex._cli import options
-from shortlex._cli.streams import source_from, write_out
+from shortlex._cli.streams import lean_process, source_from, write_out
 from shortlex._engines.outcomes import UNKNOWN
 
 
@@ -26,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_engine_options(parser)
 
 
+@lean_process()
 def run(args: Namespace) -> int:
     puzzle = options.puzzle_from(args)
     choices = Options(

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 
 from shortlex._batch.desk import Desk
 from shortlex._cli import options
-from shortlex._cli.streams import source_from, write_out
+from shortlex._cli.streams import lean_process, source_from, write_out
 from shortlex._judges.answering import answer_judge
 from shortlex._judges.definitions import JUDGES, Judge, check_puzzle, find_judge
 
@@ -21,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_engine_options(parser)
 
 
+@lean_process()
 def run(args: Namespace) -> int:
     judge = find_judge(args.name)
     puzzle = options.puzzle_from(args, default=judge.puzzle)

@@ -23,9 +23,32 @@ def kernel(function: F) -> F:
     """Compile on first call, release the GIL, and cache on disk where a folder is writable."""
     function.__qualname__ += f"_{_DIGEST:08x}"
     try:
-        return cast(F, numba.njit(function, cache=True, nogil=True, error_model="numpy"))
+        return cast(F, _light(numba.njit(function, cache=True, nogil=True, error_model="numpy")))
     except RuntimeError:
         return cast(F, numba.njit(function, nogil=True, error_model="numpy"))
+
+
+def _light(dispatcher: Any) -> Any:
+    """Let a cached kernel load without the imports that only compiling needs.
+
+    They are a fifth of a compiled command's start-up, and the compiler makes them itself when it
+    runs. This leans on private names, so a Numba that lacks them is left to load in its own way.
+    """
+    try:
+        from numba.core.runtime import rtsys
+
+        cache, start_runtime = dispatcher._cache, rtsys.initialize
+        load, guard = cache._load_overload, cache._guard_against_spurious_io_errors
+    except (ImportError, AttributeError):
+        return dispatcher
+
+    def load_overload(signature: Any, context: Any) -> Any:
+        start_runtime(context)
+        with guard():
+            return load(signature, context)
+
+    cache.load_overload = load_overload
+    return dispatcher
 
 
 def helper(function: F) -> F:
