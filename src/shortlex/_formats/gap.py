@@ -6,7 +6,7 @@ Cells are GAP's points, and labels their numbers. A generator and its inverse ea
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from shortlex._formats.gap_syntax import Images, Program, Value, parse
 from shortlex._formats.move_book import MoveBook
@@ -124,16 +124,17 @@ def _labels(cells: int, classes: list[list[int]], moves: list[Images]) -> tuple[
     }
     for points in filter(None, classes):
         twists = min(spans[first] for first in points)
-        if twists > 1 and not all(_is_piece(first, twists, moves) for first in points):
+        if twists > 1 and not all(_is_piece(first, twists, spans, moves) for first in points):
             twists = 1
         for first in points:
             labels[first - 1 : first - 1 + twists] = range(min(points), min(points) + twists)
     return tuple(labels)
 
 
-def _is_piece(first: int, twists: int, moves: list[Images]) -> bool:
+def _is_piece(first: int, twists: int, firsts: Container[int], moves: list[Images]) -> bool:
+    """Whether every move takes these points onto those of a listed piece."""
     for images in moves:
         after = [images.get(point, point) for point in range(first, first + twists)]
-        if max(after) - min(after) != twists - 1:
+        if min(after) not in firsts or max(after) - min(after) != twists - 1:
             return False
     return True

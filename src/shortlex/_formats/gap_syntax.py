@@ -96,7 +96,7 @@ class _Parser:
 
     def _next(self) -> _Token:
         token, self.token = self.token, next(self._tokens)
-        self._spend(10)
+        self._spend(80)  # a token takes about as long as so many points
         return token
 
     def _take(self, text: str) -> bool:
@@ -200,7 +200,7 @@ def _images(value: Value) -> Images:
 
 
 def _cycles(text: str) -> Images:
-    check_limit(text.count(","), MAX_CELLS, "points in a permutation")
+    check_limit(text.count(",") + text.count("("), MAX_CELLS, "points in a permutation")
     cycles = [list(map(whole_number, re.findall(r"\d+", body))) for body in text.split(")")]
     points = [point for cycle in cycles for point in cycle]
     check_limit(max(points, default=0), MAX_CELLS, "cells")

@@ -25,7 +25,10 @@ def json_tree(text: str) -> Iterator[Node]:
     try:
         value = json.loads(text, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
-        raise FileError(error.lineno, f"not valid JSON: {error.msg.removesuffix(' at')}") from None
+        rest = text[error.pos : error.pos + 30].partition("\n")[0]
+        where = quoted(rest) if rest else "the end of the line"
+        cause = f"not valid JSON: {error.msg.removesuffix(' at')} at {where}"
+        raise FileError(error.lineno, cause) from None
     except _RepeatedKeyError:
         raise _repeat_in(text) from None
     except (RecursionError, ValueError):

@@ -12,9 +12,8 @@ from shortlex._model.moves import Turn
 from shortlex._model.perm import identity, with_twists
 from shortlex._model.pieces import Pieces
 
-_CELLS = identity(
-    MAX_CELLS
-)  # all moves share these integer objects, which saves most of the memory
+_MAX_SETS = 1_024
+_CELLS = identity(MAX_CELLS)  # moves share these integer objects, to save memory
 
 
 class Shape(NamedTuple):
@@ -44,6 +43,7 @@ def add_shape(shapes: dict[str, Shape], name: str, slots: int, twists: int) -> N
     if slots < 1 or twists < 1:
         raise InputError("a set needs at least one piece, and at least 1 for its twists")
     shapes[name] = Shape(slots, twists)
+    check_limit(len(shapes), _MAX_SETS, "sets")
     check_limit(sum(slots * twists for slots, twists in shapes.values()), MAX_CELLS, "cells")
 
 

@@ -14,6 +14,7 @@ from shortlex._formats.source import at, whole_number
 from shortlex._formats.toml_moves import read_slide, read_slot_move, tokens
 from shortlex._formats.toml_tree import toml_tree
 from shortlex._formats.tree import Node
+from shortlex._model.board_text import fold
 from shortlex._model.errors import InputError, quoted
 from shortlex._model.layout import Layout, Rows, Tile
 from shortlex._model.limits import MAX_CELLS
@@ -61,9 +62,10 @@ def _check_format(root: Node) -> None:
 
 
 def _metric(node: Node) -> str:
-    if node.text() not in METRICS:
+    metric = fold(node.text()).lower()
+    if metric not in METRICS:
         raise node.error(f"{quoted(node.value)} is not one of {', '.join(METRICS)}")
-    return node.text()
+    return metric
 
 
 def _sets(root: Node, top: dict[str, Node], shapes: dict[str, Shape]) -> tuple[PieceSet, ...]:
@@ -128,7 +130,7 @@ def _typed_piece(item: str, twists: int) -> tuple[Label, int | None]:
     text, plus, twist = item.partition("+") if twists > 1 else (item, "", "")
     if text in ("", "?"):
         raise InputError(f"{quoted(item)} is no label: give pieces that do not matter one label")
-    label = int(text) if re.fullmatch("0|-?[1-9][0-9]{0,17}", text) else text
+    label = int(fold(text)) if re.fullmatch("0|-?[1-9][0-9]{0,17}", fold(text)) else text
     return label, None if twist == "?" else whole_number(twist) if plus else 0
 
 

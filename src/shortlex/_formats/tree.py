@@ -11,6 +11,7 @@ from shortlex._formats.source import FileError, KeyPath, line_of
 from shortlex._model.errors import quoted, suggestion
 from shortlex._model.pieces import Label
 
+_KINDS = {dict: "a table", list: "a list", type(None): "null"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -24,10 +25,19 @@ class Node(NamedTuple):
         """An error at this value."""
         return FileError(self.path, cause)
 
+    def mismatch(self, expected: str) -> FileError:
+        """The error for a value of the wrong kind."""
+        found = _KINDS.get(type(self.value))
+        if isinstance(self.value, str):
+            found = f"the text {quoted(self.value)}"
+        elif isinstance(self.value, int) and abs(self.value) >= 2**63:
+            found = "so large a number"
+        return self.error(f"expected {expected}, not {found or str(self.value).lower()}")
+
     def table(self) -> dict[str, Node]:
         """The entries of a table, in the order written."""
         if not isinstance(self.value, dict):
-            raise self.error("expected a table of names and values")
+            raise self.mismatch("a table of names and values")
         return {key: Node(value, (*self.path, key)) for key, value in self.value.items()}
 
     def fields(self, required: Collection[str], optional: Collection[str] = ()) -> dict[str, Node]:
@@ -46,7 +56,7 @@ class Node(NamedTuple):
     def entries(self, most: int, what: str) -> list[Node]:
         """The entries of a list of at most `most` of `what`."""
         if not isinstance(self.value, list):
-            raise self.error(f"expected a list of {what}")
+            raise self.mismatch(f"a list of {what}")
         if len(self.value) > most:
             raise self.error(f"{len(self.value):,} {what}: the limit is {most:,}")
         return [Node(value, (*self.path, place)) for place, value in enumerate(self.value)]
@@ -54,28 +64,26 @@ class Node(NamedTuple):
     def text(self) -> str:
         """A string."""
         if not isinstance(self.value, str):
-            raise self.error("expected text in quotes")
+            raise self.mismatch("text in quotes")
         if _SURROGATE.search(self.value):
             raise self.error("the text holds half of a surrogate pair")
         return self.value
 
     def number(self, least: int = 0) -> int:
         """A whole number."""
-        if type(self.value) is not int or self.value < least:
-            raise self.error(f"expected a whole number, {least} or more")
-        if self.value >= 2**63:
-            raise self.error("the number is too large")
+        if type(self.value) is not int or not least <= self.value < 2**63:
+            raise self.mismatch(f"a whole number from {least} up")
         return self.value
 
     def numbers(self, length: int) -> list[int]:
         """A list of exactly `length` numbers, none negative."""
         if not isinstance(self.value, list):
-            raise self.error("expected a list of whole numbers")
+            raise self.mismatch("a list of whole numbers")
         if len(self.value) != length:
             raise self.error(f"the list has length {len(self.value):,}, expected {length:,}")
         for place, value in enumerate(self.value):
             if type(value) is not int or not 0 <= value < 2**63:
-                raise Node(value, (*self.path, place)).error("expected a whole number, 0 or more")
+                raise Node(value, (*self.path, place)).mismatch("a whole number from 0 up")
         return self.value
 
     def label(self) -> Label:
@@ -83,7 +91,7 @@ class Node(NamedTuple):
         if isinstance(self.value, str):
             return self.text()
         if type(self.value) is not int or not -(2**63) <= self.value < 2**63:
-            raise self.error("a label is a whole number or text in quotes")
+            raise self.mismatch("a whole number or text in quotes")
         return self.value
 
 

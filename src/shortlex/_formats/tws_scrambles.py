@@ -125,12 +125,13 @@ def _placed(pieces: Pieces, number: int, entry: Entry, first: int) -> Placed:
         for slot, (home, home_turn) in enumerate(pieces.solved_slots(number)):
             label, turn = labels[slot], turns[slot] or 0
             loose = entry.twists.tokens[slot][0] == "?" and moduli[label] > 1
-            any_turn = loose or (free[slot] and moduli[home] == 1)
+            any_turn = loose or (free[slot] and moduli[one.labels[slot]] == 1)
             board.append((label, turn))
             target.append((None if free[slot] else home, None if any_turn else home_turn))
             pattern.append((None if free[slot] else label, None if any_turn else turn))
         unknown = {label for label, turn in zip(labels, turns, strict=True) if turn is None}
-        _check_unknown_twists({label for label in unknown if moduli[label] > 1}, one.labels, target)
+        tracked = {label for label, modulus in moduli.items() if modulus > 1}
+        _check_unknown_twists(unknown & tracked, one.labels, target)
     return Placed(board, target, pattern)
 
 
