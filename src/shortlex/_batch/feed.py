@@ -21,6 +21,7 @@ from shortlex._solver.solver import run_of
 COMPILED_BEATS_QUICK = 1_500_000
 COMPILED_BEATS_PARSER = 20_000
 THREAD_BLOCK = 2**19
+MOST_THREADS = 8  # more would wait for the one that reads and writes, and hold blocks in memory
 PIPE_PATIENCE = 0.002  # seconds that the threads wait for a writer before they drain
 
 Line = tuple[int, bytes]  # numbered from 1, with its line end
@@ -108,8 +109,9 @@ class Feed:
                 self._halfway ^= forms.across and block.count(forms.labels[0]) % 2 == 1
                 yield block, [Stretch(len(block))]
                 continue
-            apply = run_of(self._desk.solver).map if lane.threaded else map
-            yield from apply(_cut, self._burst(block, forms, lane))
+            run = run_of(self._desk.solver)
+            run.threads = min(run.threads, MOST_THREADS) if lane.threaded else 1
+            yield from run.map(_cut, self._burst(block, forms, lane))
 
     def _burst(self, block: bytes, forms: Forms, lane: Lane) -> Iterator[_Task]:
         """This block and, for threads, those after it that need no waiting for."""
@@ -151,12 +153,15 @@ def _cut(task: _Task) -> tuple[bytes, list[Stretch]]:
     """A block as stretches, with the clean ones answered."""
     block, forms, lane, halfway = task
     at = forms.line_end(block, 0) if halfway else 0
-    stretches = [Stretch(at)]
+    stretches, answered = [Stretch(at)], 0
     while at < len(block):
         form, end = forms.at(block, at)
         if form and (answers := lane.answer(block, at, form)).questions:
             stretches.append(Stretch(answers.end, answers, answers.questions * form.lines))
+            answered += answers.questions
         else:
             stretches.append(Stretch(end))
+        if len(stretches) > 64 + answered // 3:  # in stretches this short the parser is faster
+            stretches.append(Stretch(len(block)))
         at = stretches[-1].end
     return block, stretches

@@ -17,7 +17,7 @@ from shortlex._batch.records import ADDED_COLUMNS, added_cells, csv_text, encode
 from shortlex._batch.source import Source, decode_line
 from shortlex._model.board_text import board_text
 from shortlex._model.errors import InputError
-from shortlex._model.limits import MAX_FILE_BYTES, check_limit
+from shortlex._model.limits import MAX_FILE_BYTES
 
 if TYPE_CHECKING:
     from shortlex._batch.spreadsheet import Header, Row, Sheet
@@ -165,7 +165,8 @@ class Job:
         if not looks_like_positions(self._source.peek()):
             return False
         data = self._source.peek(MAX_FILE_BYTES + 1, patience=None)
-        check_limit(len(data), MAX_FILE_BYTES, "bytes in a scramble or pattern file")
+        if not self._source.ended:
+            raise InputError(f"a scramble or pattern file may be {MAX_FILE_BYTES >> 20} MB at most")
         positions = read_positions(self._puzzle, self._source.name, data)
         if positions is None:
             return False

@@ -94,6 +94,10 @@ class Source:
             self._read(size)
         return self._held[: self._whole()]
 
+    def stop_waiting(self) -> None:
+        """Take what has come from a pipe or a terminal to be all that there is."""
+        self.ended |= self.size is None
+
     def take(self, size: int = BLOCK, *, wait: bool = True, patience: float = 0) -> bytes:
         """The next block, as `peek` would show it."""
         block = self.peek(size, wait=wait, patience=patience)

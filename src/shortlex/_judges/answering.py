@@ -39,5 +39,5 @@ def answer_judge(judge: Judge, source: Source, desk: Desk) -> None:
         for number, case in enumerate(judge.read(puzzle, tokens), 1):
             desk.add(Ticket(*case, partial(record, number, case)))
             taken = tokens.taken
-        if source.size is not None:  # a person or a program may be waiting for us to end
-            tokens.end("the last case")
+        source.stop_waiting()  # a person or a program may be waiting for us to end
+        tokens.end("the last case")

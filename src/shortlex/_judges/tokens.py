@@ -27,7 +27,7 @@ class Tokens:
         self._line = 1
         self.taken = 0
 
-    def error(self, cause: object) -> InputError:
+    def error(self, cause: str) -> InputError:
         """An error at the line last read."""
         return InputError(f"line {self._line}: {cause}")
 
@@ -64,6 +64,8 @@ class Tokens:
     def board(self, puzzle: Puzzle, what: str, by_rows: bool = False) -> Board:
         """The next board: one token a label, or labels run together."""
         labels: list[str] = []
+        self.more()
+        line = self._line
         while len(labels) < puzzle.cells:
             if not self.more():
                 found = f"{counted(len(labels), 'tile')} of {what}, expected {puzzle.cells}"
@@ -80,4 +82,4 @@ class Tokens:
         try:
             return puzzle.read(labels)
         except InputError as error:
-            raise self.error(error) from None
+            raise InputError(f"line {line}: {error}") from None

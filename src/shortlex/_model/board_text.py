@@ -65,7 +65,7 @@ def refuse_rounded(text: str) -> None:
 
 def split_board(pieces: Pieces, layout: Layout, text: str) -> Any:
     """The entries of a typed board: a list, a list of rows, or a dict of sets."""
-    text = text.strip()
+    text = text.strip().lstrip("\ufeff")
     if text.startswith(("[", "{")):
         return _from_json(text)
     text = fold_marks(text)

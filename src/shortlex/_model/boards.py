@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from operator import index
 from typing import Any
@@ -25,10 +26,10 @@ def as_label(value: Any) -> Label:
     """A label from Python or NumPy: text or a whole number."""
     if isinstance(value, str):
         return str(value)
-    try:
-        return index(value)
-    except TypeError:
-        raise InputError(f"label {quoted(value)} is neither text nor a whole number") from None
+    if not isinstance(value, bool):
+        with suppress(TypeError):
+            return index(value)
+    raise InputError(f"label {quoted(value)} is neither text nor a whole number")
 
 
 def public_board(pieces: Pieces, board: Sequence[int]) -> PublicBoard:
