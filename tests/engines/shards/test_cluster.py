@@ -7,13 +7,13 @@ import pytest
 
 import shortlex
 from shortlex._engines.run import Run
-from shortlex._engines.shards import cluster
+from shortlex._engines.shards import connect
 
 
 @pytest.fixture(scope="module")
 def client():
     """A real scheduler with two worker processes."""
-    with cluster.connected("local", Run(threads=2)) as client:
+    with connect.connected("local", Run(threads=2)) as client:
         yield client
 
 
@@ -34,7 +34,7 @@ def test_two_workers_agree_with_the_naive_search(count, truth, client):
 
 def test_threads_and_a_cluster_carry_on_each_others_runs(count, truth, client):
     count(max_length=7)
-    with cluster.connected(client.scheduler.address, Run()) as second:
+    with connect.connected(client.scheduler.address, Run()) as second:
         assert count(max_length=15, client=second) == truth(15)
     assert count() == truth()
 
@@ -101,12 +101,12 @@ def test_a_lost_workers_jobs_are_done_again(count, truth, client, first_worker):
 
 
 def test_no_scheduler_at_the_address(monkeypatch):
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(connect, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
         with pytest.raises(shortlex.InputError, match="no Dask scheduler answers"):
-            cluster.connected(address, Run()).__enter__()
+            connect.connected(address, Run()).__enter__()
 
 
 def test_what_is_no_client_is_refused(count):
@@ -117,4 +117,4 @@ def test_what_is_no_client_is_refused(count):
 def test_the_extra_is_named_where_dask_is_missing(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(shortlex.InputError, match="'cluster' extra"):
-        cluster.connected("local", Run()).__enter__()
+        connect.connected("local", Run()).__enter__()

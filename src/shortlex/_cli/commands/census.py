@@ -81,7 +81,7 @@ def _check(args: Namespace) -> None:
 def _client(args: Namespace, solver: Solver) -> AbstractContextManager[Any]:
     if args.cluster is None:
         return nullcontext()
-    from shortlex._engines.shards.cluster import connected
+    from shortlex._engines.shards.connect import connected
 
     return connected(args.cluster, run_of(solver))
 

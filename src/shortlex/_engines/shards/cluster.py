@@ -6,7 +6,6 @@ schedules the jobs and redoes those of a lost worker, which is harmless because 
 
 from __future__ import annotations
 
-import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,15 +19,12 @@ from shortlex._engines.run import Run
 from shortlex._engines.shards.cut import Cut, sharded_index
 from shortlex._engines.shards.folder import numbering
 from shortlex._engines.shards.task import Job, Shard, Workshop
-from shortlex._model.errors import InputError, LimitError, counted, quoted
+from shortlex._model.errors import InputError, LimitError, counted
 from shortlex._model.puzzle import Puzzle
-
-WORKER_BYTES = 300 * 2**20  # a local worker: Dask, Numba and the buffers of one usual task
 
 _BATCH_BYTES = 2**26  # of planes in one Dask task, which costs milliseconds to schedule
 _BATCHES_PER_THREAD = 6  # at least, so that the workers finish a layer together
-_CONNECT_SECONDS = 10
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.01
 
 
 class _Brief(NamedTuple):
@@ -74,13 +70,11 @@ class Crew:
                 raise
 
     def _result(self, future: Any) -> list[Shard]:
-        while True:
-            try:
-                return list(future.result(timeout=_POLL_SECONDS))
-            except TimeoutError:
-                self._run.check()
-                if future.done():
-                    return list(future.result())
+        """Not `result(timeout)`: one that expires during a transfer cancels later transfers."""
+        while not future.done():
+            self._run.check()
+            sleep(_POLL_SECONDS)
+        return list(future.result())
 
     def _wait_for_a_worker(self) -> None:
         task = "waiting for a worker"
@@ -88,7 +82,7 @@ class Crew:
             self._run.note(task)
             while not self._client.nthreads():
                 self._run.work(task, 0, None, "")
-                sleep(_POLL_SECONDS)
+                sleep(20 * _POLL_SECONDS)
             self._run.done(task)
 
     def _check_workers(self, probe: Path) -> None:
@@ -168,45 +162,3 @@ def _set_up(brief: _Brief) -> Workshop:
     if not os.path.isdir(brief.folder):
         raise InputError(f"a worker cannot see {brief.folder}")
     return Workshop(Cut(index, brief.depth), Path(brief.folder))
-
-
-@contextmanager
-def connected(address: str, run: Run) -> Iterator[Any]:
-    """A client of the scheduler at `address`, or of new workers on this machine for `local`."""
-    try:
-        import dask
-        from distributed import Client
-    except ImportError:
-        raise InputError(
-            "a cluster needs Dask: run 'pip install distributed', "
-            "or install shortlex with its 'cluster' extra"
-        ) from None
-    quiet = {"distributed.worker.profile.enabled": False}
-    with dask.config.set(quiet):
-        if address == "local":
-            with _local_cluster(run) as cluster, Client(cluster, set_as_default=False) as client:
-                yield client
-            return
-        try:
-            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(f"no Dask scheduler answers at {quoted(address)}: {error}") from None
-        with client:
-            yield client
-
-
-def _local_cluster(run: Run) -> Any:
-    """One process for each thread that the memory allows, reachable from this machine alone."""
-    from distributed import LocalCluster
-
-    run.need(2 * WORKER_BYTES, "a local cluster")
-    return LocalCluster(
-        n_workers=min(run.threads, run.room() // WORKER_BYTES - 1),
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        worker_dashboard_address=None,
-        memory_limit=0,
-        silence_logs=logging.CRITICAL,
-    )

@@ -1,0 +1,84 @@
+"""A Dask client for the command line: of a scheduler's address, or of workers started here."""
+
+from __future__ import annotations
+
+import logging
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from shortlex._engines.run import Run
+from shortlex._model.errors import InputError, quoted
+
+WORKER_BYTES = 300 * 2**20  # one process: Dask, Numba and the buffers of a usual task
+
+_CONNECT_SECONDS = 10
+_SETTINGS = {"distributed.worker.profile.enabled": False}
+_IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"
+
+
+@contextmanager
+def connected(address: str, run: Run) -> Iterator[Any]:
+    """A client of the scheduler at `address`, or of new workers on this machine for `local`."""
+    try:
+        import dask
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "a cluster needs Dask: run 'pip install distributed', "
+            "or install shortlex with its 'cluster' extra"
+        ) from None
+    if not address.strip():
+        raise InputError("the cluster's address is empty")
+    with dask.config.set(_SETTINGS), ExitStack() as stack:
+        scheduler = address
+        if address == "local":
+            with _ctrl_c_held_back():
+                scheduler = stack.enter_context(_local_cluster(run))
+        try:
+            client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"no Dask scheduler answers at {quoted(address)}: {error}") from None
+        yield stack.enter_context(client)
+
+
+def _local_cluster(run: Run) -> Any:
+    """One process for each thread that the memory allows, reachable from this machine alone."""
+    from distributed import LocalCluster
+
+    run.need(WORKER_BYTES, "a local cluster", compiled=True)
+    workers = run.threads
+    while not run.fits(workers * WORKER_BYTES, compiled=True) and workers > 1:
+        workers -= 1
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        worker_dashboard_address=None,
+        memory_limit=0,
+        silence_logs=logging.CRITICAL,
+        preload=[_IGNORE_CTRL_C],
+    )
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Ctrl-C reaches the workers too, and each would print a traceback; this process stops them.
+
+    They inherit this mask, which covers the time before their preloaded line can run.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # starting it later would lift the mask
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
