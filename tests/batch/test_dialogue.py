@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
+from select import select
 
 import pytest
 
@@ -65,6 +66,20 @@ def test_the_threads_do_not_keep_a_waiting_program_waiting():
         assert process.stdout.readline() == b"A\n"
         process.stdin.close()
         assert b"compiled code" in process.stderr.read()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_answers_at_once_and_no_escape_codes():
+    ours, theirs = os.openpty()
+    command = [sys.executable, "-m", "shortlex", "batch", "--csv", "--quiet"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=theirs) as process:
+        os.close(theirs)
+        say(process, b"id,target\n\x1b[2J,87654321\n")
+        with open(ours, "rb") as screen:
+            assert select([screen], [], [], 60)[0]
+            assert [screen.readline(), screen.readline()][1] == b"\\x1b[2J,87654321,A,1,ok\r\n"
+            process.stdin.close()
+            assert process.wait() == 0
 
 
 def test_a_single_case_needs_no_end_of_file():

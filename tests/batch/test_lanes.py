@@ -6,8 +6,10 @@ from functools import cache
 import naive
 import pytest
 
+import shortlex
 from shortlex._batch import feed
 from shortlex._batch.compiled import CompiledLane
+from shortlex._batch.questions import read_line
 
 SOLVED = "12345678"
 
@@ -133,7 +135,7 @@ def test_long_labels_and_names(run, lane, tmp_path):
     text = "".join(f"{' '.join(solved)}\t{' '.join(board)}\r\n" for board in found)
     ran = run(text + "1 12 123 2 b 21\t1 12 1234 2 b 21\r\n", "batch", "-p", path)
     assert ran.lines == [" ".join(word) for word in found.values()]
-    assert "line 721: the target: there is no tile '1234'" in ran.err
+    assert "line 721: the target '1 12 1234 2 b 21': there is no tile '1234'" in ran.err
     assert lane.name == "quick" or lane.took(720)
 
 
@@ -151,6 +153,22 @@ def test_sliding_puzzle(run, lane):
     ran = run(text, "batch", "-p", "slide:2x3")
     assert ran.lines == [*map("".join, found.values()), "unreachable"]
     assert lane.name == "quick" or lane.took(361)
+
+
+@pytest.mark.parametrize("lane", ["quick", "compiled"], indirect=True)
+def test_a_lane_reads_a_damaged_line_as_the_parser_does(run, lane):
+    rng, puzzle = random.Random(5), shortlex.load("magic")
+    for start, target, word in pairs(120):
+        clean = rng.choice(["{} {}", "{},{}\r", '"{}"->"{}"']).format(start, target)
+        at = rng.randrange(len(clean))
+        line = clean[:at] + rng.choice(["", *"1890 ,\t-x\0"]) + clean[at + rng.randrange(2) :]
+        try:
+            begin, end = read_line(puzzle, "target", line)
+            expected = [word, words()["".join(str(begin.index(c) + 1) for c in end)], word]
+        except shortlex.InputError:
+            expected = [word]
+        assert run(f"{clean}\n{line}\n{clean}\n", "batch").lines == expected
+    assert lane.took(120)
 
 
 def test_a_pipe_switches_lanes_once_it_has_proved_large(run, monkeypatch):

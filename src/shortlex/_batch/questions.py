@@ -47,7 +47,7 @@ def read_as(puzzle: Puzzle, role: str, text: str) -> Board:
     try:
         return puzzle.read(text, target=role == "target")
     except InputError as error:
-        raise InputError(f"the {role}: {error}") from None
+        raise InputError(f"the {role} {quoted(text.strip(), 40)}: {error}") from None
 
 
 def half_a_pair(missing: str) -> InputError:
