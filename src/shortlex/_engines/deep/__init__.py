@@ -1,6 +1,8 @@
 """Shortlex answers in spaces too large for a complete table.
 
-search      tries each length in turn, and buys tables as they start to pay
+search      the front: keeps a kit of tables for each goal
+hunt        one question: tries each length in turn, and buys tables as they start to pay
+tuning      the prices behind those decisions
 walk        one length: the tree of words, depth first, on the threads
 descent     the kernel of that walk
 automaton   rejects words with a factor that is not shortlex

@@ -24,7 +24,8 @@ from shortlex._model.puzzle import Puzzle
 States = NDArray[np.int32]
 
 MAX_FACTOR = 64  # moves
-WORD_BYTES = 200  # for each word tried, besides the copies of its key
+FEWEST_WORDS, MOST_WORDS = 2**11, 2**23  # tried for one automaton
+WORD_BYTES = 200  # for each word tried; a wide board counts as several
 
 
 class Automaton(NamedTuple):
@@ -37,13 +38,37 @@ class Automaton(NamedTuple):
         """How many words of each length it accepts, up to `length` or the first with `enough`."""
         sources, moves = np.nonzero(self.after >= 0)
         targets = self.after[sources, moves]
-        ways = np.zeros(len(self.modes))
+        ways: NDArray[np.float64] = np.zeros(len(self.modes))
         ways[mode] = 1
         counts = [1.0]
         while len(counts) <= length and counts[-1] < enough:
-            ways = np.bincount(targets, ways[sources], len(ways))
+            ways = np.bincount(targets, ways[sources], len(ways)).astype(np.float64)
             counts.append(float(ways.sum()))
         return counts
+
+
+class Automata:
+    """A puzzle's automata, with and without ties, rebuilt larger on request."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle = puzzle
+        self._built: dict[bool, tuple[int, Automaton]] = {}
+        self.growth = 1.0  # by about how much one more move multiplies the words without ties
+
+    def get(self, keep_ties: bool, words: float, run: Run) -> Automaton:
+        """The best automaton so far, after trying up to this many words if they fit."""
+        tried = self._built[keep_ties][0] if keep_ties in self._built else 0
+        size = tried or FEWEST_WORDS
+        while 8 * size <= min(words, MOST_WORDS) and 8 * size * WORD_BYTES <= run.room():
+            size *= 8
+        if size > tried:
+            automaton = build_automaton(self._puzzle, size, keep_ties, run)
+            self._built[keep_ties] = size, automaton
+            if not keep_ties:
+                pieces = self._puzzle.pieces
+                counts = automaton.word_counts(pieces.mode(pieces.solved), 24)
+                self.growth = max(1, counts[-1] / max(1, counts[-5])) ** 0.25
+        return self._built[keep_ties][1]
 
 
 class _Layer(NamedTuple):
@@ -60,7 +85,7 @@ def build_automaton(puzzle: Puzzle, words: int, keep_ties: bool, run: Run) -> Au
     shifts = shifts_of(puzzle, packing, None, run)
     modes = np.arange(puzzle.modes, dtype=np.int32)
     moves = shifts.after.shape[1]
-    words = min(words, max(4096, run.room() // WORD_BYTES)) // (1 + packing.words // 6)
+    words //= 1 + packing.words // 6
     if shifts.after.size > words:
         return Automaton(shifts.after, modes)
     identities = np.tile(packing.pack([range(puzzle.cells)]), (len(modes), 1))
@@ -75,10 +100,9 @@ def build_automaton(puzzle: Puzzle, words: int, keep_ties: bool, run: Run) -> Au
         words -= rows.size
         if words < 0 or not len(parents) or len(layers) > MAX_FACTOR:
             return _merged(after, layers)
-        run.check()
         children, _ = successors(shifts, np.ascontiguousarray(last.keys[:, 1:]), last.modes)
         keys = np.column_stack([last.keys[parents, 0], children[parents * moves + tried]])
-        kept = _survivors(keys, lengths, len(layers), keep_ties)
+        kept = _survivors(keys, lengths, len(layers), keep_ties, run)
         states = np.where(kept, len(after) + np.cumsum(kept) - 1, -1)
         after[len(after) - len(rows) + parents, tried] = states
         parents, tried = parents[kept], tried[kept]
@@ -92,13 +116,15 @@ def _names(keys: Keys) -> list[bytes]:
 
 
 def _survivors(
-    keys: Keys, lengths: dict[bytes, int], length: int, keep_ties: bool
+    keys: Keys, lengths: dict[bytes, int], length: int, keep_ties: bool, run: Run
 ) -> NDArray[np.bool_]:
     """Which of the next words are not banned. Their permutations are added to `lengths`."""
     kept = []
-    for name in _names(keys):
-        kept.append(name not in lengths or (keep_ties and lengths[name] == length))
-        lengths.setdefault(name, length)
+    for first in range(0, len(keys), 2**16):
+        run.check()
+        for name in _names(keys[first : first + 2**16]):
+            kept.append(name not in lengths or (keep_ties and lengths[name] == length))
+            lengths.setdefault(name, length)
     return np.array(kept)
 
 

@@ -7,7 +7,6 @@ up when the search has cost as much as the higher rung would.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain as joined
 from math import inf, log
 from typing import Any, NamedTuple
 
@@ -109,7 +108,7 @@ class Shelf:
             first = next(rest, None)
             if first is None or self._price(first, growth) > credit:
                 continue
-            patterns = list(joined([first], rest))
+            patterns = [first, *rest]
             largest = max(pattern.chain.order for pattern in patterns)
             if largest >= max(least, 2 * held) and (needed := self._peak(patterns)) <= room:
                 price = sum(self._price(pattern, growth) for pattern in patterns)
@@ -135,9 +134,9 @@ class Shelf:
             size *= RUNG
 
     def _key(self, pattern: Pattern) -> str:
-        base = tuple(level.piece for level in pattern.chain.levels)
-        digits = tuple(tuple(level.carriers) for level in pattern.chain.levels)
-        return store.table_key("pattern database", self._meaning, base, digits, pattern.ends)
+        levels = tuple((piece, *carriers.values()) for piece, carriers in pattern.chain.levels)
+        shape = tuple(Shape.of(pattern.chain.radices))
+        return store.table_key("pattern database", self._meaning, levels, shape, pattern.ends)
 
     def _price(self, pattern: Pattern, growth: float) -> float:
         """About how long it takes to have this pattern's database."""
@@ -149,7 +148,8 @@ class Shelf:
         if growth <= 1:
             return inf
         sweeps = len(self._puzzle.in_play) * log(shape.size) / log(growth)
-        return shape.blocks * shape.words * sweeps * self._tuning.pattern_word
+        sweeping = shape.blocks * shape.words * sweeps * self._tuning.pattern_word
+        return sweeping + shape.size * self._tuning.pattern_entry
 
     def _peak(self, patterns: list[Pattern]) -> int:
         shapes = [Shape.of(pattern.chain.radices) for pattern in patterns]

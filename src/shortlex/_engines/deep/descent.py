@@ -76,6 +76,7 @@ class Stack(NamedTuple):
     cursor: Numbers  # [depth]: the next entry of `alive` to expand
     end: Numbers
     nodes: Numbers  # [depth]: how many were generated
+    looks: Numbers  # [depth]: how many look-ups they took
     spots: Numbers  # scratch for one batch: addresses or hashes
     status: Numbers
     hit_tickets: Numbers
@@ -148,24 +149,28 @@ def _prune(probes: Probes, probe: int, stack: Stack, first: int, count: int, lef
     word_table, bit_table = probes.word_table[probe], probes.bit_table[probe]
     word_bytes = (bits + 7) // 8
     per_byte = (2**20 + word_bytes - 1) // word_bytes  # to divide by multiplying
-    view = np.uint64(probe)
+    alive, places, renamed = stack.alive[first:], stack.places[probe], probes.moves[probe]
     for at in range(count):
-        row = stack.alive[np.uint64(first + at)]
-        place = stack.places[view, stack.parent[row]]
-        step = block_table + 8 * ((place >> 32) * moves + probes.moves[view, stack.move[row]])
-        block = _read32(step)
-        entry = _read32(word_table + 4 * (_read32(step + 4) * words + (place >> 8 & 0xFFFF)))
+        row = alive[at]
+        places[row] = place = places[stack.parent[row]]
+        stack.spots[at] = block_table + 8 * ((place >> 32) * moves + renamed[stack.move[row]])
+        _fetch(stack.spots[at])
+    for at in range(count):
+        place, step = places[alive[at]], stack.spots[at]
+        places[alive[at]] = _read32(step) << 32 | place & 0xFF
+        stack.spots[at] = word_table + 4 * (_read32(step + 4) * words + (place >> 8 & 0xFFFF))
+        _fetch(stack.spots[at])
+    for at in range(count):
+        place, entry = places[alive[at]], _read32(stack.spots[at])
+        block, offset = place >> 32, entry & 0xFFFF
         bit = _read8(bit_table + (entry >> 16) * bits + (place & 0xFF))
-        offset = entry & 0xFFFF
-        stack.places[view, row] = block << 32 | offset * per_byte >> 20 << 8 | bit
-        spot = table + 4 * (block * words * word_bytes + offset) + (bit >> 1)
-        _fetch(spot)
-        stack.spots[at] = spot
+        places[alive[at]] = block << 32 | offset * per_byte >> 20 << 8 | bit
+        stack.spots[at] = table + 4 * (block * words * word_bytes + offset) + (bit >> 1)
+        _fetch(stack.spots[at])
     most, kept = max(0, left - probes.floor[probe]), 0
     for at in range(count):
-        row = stack.alive[np.uint64(first + at)]
-        stack.alive[np.uint64(first + kept)] = row
-        kept += _read8(stack.spots[at]) >> 4 * (stack.places[view, row] & 1) & 15 <= most
+        alive[np.uint64(kept)] = row = alive[at]
+        kept += _read8(stack.spots[at]) >> 4 * (places[row] & 1) & 15 <= most
     return kept
 
 
@@ -245,10 +250,12 @@ def descend(
         stack.nodes[depth + 1] += count
         nodes -= count + 1
         for probe in range(len(probes.table)):
-            count = _prune(probes, probe, stack, first, count, course.length - depth - 1)
+            stack.looks[depth + 1] += count
             nodes -= count
+            count = _prune(probes, probe, stack, first, count, course.length - depth - 1)
         _move_boards(automaton, shifts, stack, first, count)
         if depth + 1 == last:
+            stack.looks[last] += count
             _meet(course, ball, stack, first, count)
         else:
             depth += 1

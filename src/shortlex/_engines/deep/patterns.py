@@ -115,10 +115,10 @@ class PatternChooser:
             if home not in self._colours:
                 return depth
             colour = self._colours[home]
-            placements *= len(carriers)
-            seeds *= len(self._ends[colour]) - taken[colour]
+            ends = len(self._ends[colour]) - taken[colour]
+            placements, seeds = placements * len(carriers), seeds * ends
             taken[colour] += 1
-            if placements > size or seeds * chain.cells > MAX_SEED_CELLS:
+            if placements > size or seeds * chain.cells > MAX_SEED_CELLS or ends >= len(carriers):
                 return depth
         return len(chain.levels)
 

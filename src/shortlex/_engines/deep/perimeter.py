@@ -32,7 +32,9 @@ class Perimeter:
 
     def __init__(self, puzzle: Puzzle, question: Question, run: Run) -> None:
         self._question = question
-        self.packing = packing = Packing.of(puzzle.cells, max(question.start) + 1)
+        self.packing = packing = Packing.of(
+            puzzle.cells, max(question.start + (question.target or ())) + 1
+        )
         self.shifts = shifts_of(puzzle, packing, question.blank, run)
         self._backward = shifts_of(puzzle, packing, question.blank, run, backward=True)
         self._scout: Ball | None = None
@@ -82,13 +84,6 @@ class Perimeter:
             self._seed_from(self._scout, run)
         return True
 
-    def shrink(self) -> None:
-        """Give up the memory of every layer."""
-        if self._scout:
-            self._scout = Ball(self.shifts, self.packing.pack([self._question.start]))
-        else:
-            self._ball = Ball(self._backward, self._seeds)
-
     def tails(self, key: Keys, distance: int) -> Iterator[Word]:
         """The shortest words from a board at this distance to the goal, in order."""
         if self._scout and not len(self._met(key)):
@@ -127,7 +122,7 @@ class Perimeter:
     def _met(self, keys: Keys) -> Keys:
         """Those of the keys that are goal boards."""
         keys = keys[((keys & self.care) == self._seeds).all(axis=1)]
-        return keys[np.fromiter(map(self._question.is_met, self.packing.unpack(keys)), np.bool_)]
+        return keys.compress(list(map(self._question.is_met, self.packing.unpack(keys))), axis=0)
 
     def _seed_from(self, scout: Ball, run: Run) -> None:
         """If the scout has just reached goal boards, grow the ball round those from now on."""
@@ -145,6 +140,8 @@ def _goal_boards(question: Question) -> list[Board] | None:
     if question.target is not None:
         return [question.target]
     goal = question.goal
+    if not all(goal):
+        return []
     board = [min(colours) for colours in goal]
     free = [cell for cell, colours in enumerate(goal) if len(colours) > 1]
     supply = Counter(question.start)

@@ -20,7 +20,7 @@ from shortlex._engines.deep.tuning import Tuning
 from shortlex._engines.layers.packing import FREE_BYTES, Keys
 from shortlex._engines.run import Run
 
-BATCH = 256  # nodes a depth
+BATCH = 512  # nodes a depth
 SUBTREES = 500  # for each thread, at least
 MANY_HITS = 4096
 
@@ -40,6 +40,18 @@ class Hits(NamedTuple):
     keys: Keys
 
 
+class Effort(NamedTuple):
+    """The size of a walk, measured or guessed."""
+
+    nodes: float = 0
+    cost: float = 0
+    last_cost: float = 0  # of the last depth, which one more layer of the ball would spare
+
+    def scaled(self, factor: float) -> Effort:
+        """A walk of the same shape that is `factor` times as large."""
+        return Effort(self.nodes * factor, self.cost * factor, self.last_cost * factor)
+
+
 class Walk:
     """The tree of the words that `automaton` accepts from a root."""
 
@@ -51,17 +63,14 @@ class Walk:
         self._stacks: list[Stack] = []
         self._subtrees = 1.0
 
-    @property
-    def nodes(self) -> int:
-        """How many nodes it has generated."""
-        return sum(int(stack.nodes.sum()) for stack in self._stacks)
+    def effort(self) -> Effort:
+        """What it has cost so far."""
+        nodes = np.sum([stack.nodes for stack in self._stacks], axis=0)
+        looks = np.sum([stack.looks for stack in self._stacks], axis=0)
+        node = self._tuning.node * self._perimeter.shifts.effort
+        costs = nodes * node + looks * self._tuning.look
+        return Effort(float(nodes.sum()), float(costs.sum()), float(costs[-1]))
 
-    @property
-    def last_nodes(self) -> int:
-        """How many of them a ball with one more layer would have spared."""
-        return sum(int(stack.nodes[-1]) for stack in self._stacks)
-
-    @property
     def share_done(self) -> float:
         """A low guess at the share of the tree that is behind it."""
         return max(0, min(int(stack.status[TICKET]) for stack in self._stacks)) / self._subtrees
@@ -111,6 +120,7 @@ class Walk:
             cursor=np.zeros(depths, np.int64),
             end=np.ones(depths, np.int64),
             nodes=np.zeros(depths, np.int64),
+            looks=np.zeros(depths, np.int64),
             spots=np.empty(width, np.int64),
             status=np.array([0, 0, -1, 0], np.int64),
             hit_tickets=np.empty(hits, np.int64),

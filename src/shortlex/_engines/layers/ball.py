@@ -7,9 +7,9 @@ overflowed the table, is simply grown again; the boards that it left have their 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,9 +32,20 @@ from shortlex._engines.run import Run
 
 ROOMY, CROWDED = 0.45, 0.8  # the share of slots in use: after enlarging, and at most
 REACH = 2048
-BATCH = 64  # boards whose slots are fetched together
+THREAD_BYTES = 2**22  # left free for the scratch of each thread
+BATCH_WORDS = 1024  # of keys that take a move together
+AHEAD = 16  # how many boards early a slot is fetched
 TASK_STEPS = 2**20  # a few hundredths of a second
 SCAN_WORDS = 2**18  # of keys, read at a time outside kernels
+
+
+class _Batch(NamedTuple):
+    """Scratch for one thread: some parents, and their children under one move."""
+
+    slots: NDArray[np.uint64]
+    modes: NDArray[np.uint16]
+    keys: Keys
+    hashes: NDArray[np.int64]
 
 
 class Ball:
@@ -43,14 +54,14 @@ class Ball:
     def __init__(self, shifts: Shifts, seeds: Keys) -> None:
         self.shifts = shifts
         self.complete = False
-        self._slot_bytes = 4 + 8 * seeds.shape[1]
+        self._slot_bytes: int = 4 + 8 * seeds.shape[1]
         marks = np.full(len(seeds), 1 << 8, np.int32)
         listed, homes = Table(marks, seeds, len(seeds), 0), 2 * len(seeds) + 8
         while not _copy(listed, 0, len(seeds), table := _empty(homes, seeds.shape[1])):
             homes *= 2
         self.table = table
         self.counts = [int(np.count_nonzero(table.marks))]
-        self.size = self.counts[0]
+        self.size: int = self.counts[0]
 
     @property
     def radius(self) -> int:
@@ -83,7 +94,7 @@ class Ball:
             yield self.table.keys[first : first + span][wanted]
 
     def grow(self, run: Run, task: str) -> int:
-        """Add a layer, or find that there is none. Returns 0, or the bytes that it lacks room for."""
+        """Add a layer, or find that there is none. Returns 0, or the bytes that do not fit."""
         if self.radius == MAX_DISTANCE:
             raise run.stop(f"stopped at the greatest distance that fits, {MAX_DISTANCE:,}")
         boards = self.size + self.next_count
@@ -109,10 +120,11 @@ class Ball:
         old, least = self.table, int(boards / CROWDED) + 1
         homes = int(boards / ROOMY)
         if 2 * homes * self._slot_bytes > FREE_BYTES:
-            spare = (run.room() - 4 * FREE_BYTES) // self._slot_bytes - REACH
+            reserve = REACH * self._slot_bytes + (2 + run.threads) * THREAD_BYTES
+            spare = (run.room() - reserve) // self._slot_bytes
             if spare < least:
-                return (least + REACH) * self._slot_bytes + 4 * FREE_BYTES
-            if spare < 3 * homes:  # no larger table could be filled from this one later
+                return least * self._slot_bytes + reserve
+            if spare < 2 * homes:  # no larger table could be filled from this one later
                 homes = spare
         new = _empty(homes, old.keys.shape[1])
         span = max(1, TASK_STEPS // old.keys.shape[1])
@@ -123,14 +135,15 @@ class Ball:
 
     def _spread(self, run: Run, task: str) -> bool:
         """Add the successors of the last layer. False if the table overflowed."""
-        table, moves = self.table, self.shifts.after.shape[1]
+        table, moves, words = self.table, self.shifts.after.shape[1], self.table.keys.shape[1]
         steps = self.counts[-1] * moves * self.shifts.effort
         span = min(16 * TASK_STEPS, max(1, int(len(table.marks) * TASK_STEPS / (steps + 1))))
 
         def spread(first: int, last: int) -> bool:
-            batch = np.empty((BATCH, table.keys.shape[1]), np.uint64)
+            keys = np.empty((1 + BATCH_WORDS // words, words), np.uint64)
+            slots, modes, hashes = (np.empty(len(keys), kind) for kind in ("u8", "u2", "i8"))
             return _expand(
-                table, self.shifts, self.radius, first, last, batch, np.empty(BATCH, "i8")
+                table, self.shifts, self.radius, first, last, _Batch(slots, modes, keys, hashes)
             )
 
         with closing(_in_spans(run, table, span, spread)) as results:
@@ -161,7 +174,9 @@ def _empty(homes: int, words: int) -> Table:
     return Table(np.zeros(slots, np.int32), np.empty((slots, words), np.uint64), homes, reach)
 
 
-def _in_spans(run: Run, table: Table, span: int, task: Any) -> Any:
+def _in_spans(
+    run: Run, table: Table, span: int, task: Callable[[int, int], bool]
+) -> Generator[bool, None, None]:
     """`task(first, last)` over a table's slots, on the threads if there is more than one span."""
     slots = len(table.marks)
     each = run.map if span < slots else map
@@ -170,13 +185,18 @@ def _in_spans(run: Run, table: Table, span: int, task: Any) -> Any:
         yield result
 
 
-@key_kernel
-def _copy(old: Table, first: int, last: int, new: Table) -> bool:
+@helper
+def _copy_slots(old: Table, first: int, last: int, new: Table) -> bool:
     for slot in range(first, last):
         distance = distance_at(old, slot)
         if distance >= 0 and not add(new, old.keys, slot, hash_of(old.keys, slot), distance):
             return False
     return True
+
+
+@key_kernel
+def _copy(old: Table, first: int, last: int, new: Table) -> bool:
+    return _copy_slots(old, first, last, new)
 
 
 @key_kernel
@@ -199,40 +219,52 @@ def _successors(
 
 
 @helper
-def _add_all(
-    table: Table, batch: Keys, hashes: NDArray[np.int64], rows: int, distance: int
-) -> bool:
+def _gather(table: Table, distance: int, slot: int, last: int, batch: _Batch) -> tuple[int, int]:
+    """List the next slots at a distance. Returns how many, and the slot to go on from."""
+    rows = 0
+    while slot < last and rows < len(batch.slots):
+        batch.slots[np.uint64(rows)] = slot
+        rows += distance_at(table, slot) == distance
+        slot += 1
+    return rows, slot
+
+
+@helper
+def _add_all(table: Table, batch: _Batch, rows: int, distance: int) -> bool:
     fitted = True
-    for row in range(rows):
-        fitted &= add(table, batch, row, hashes[row], distance)
+    for row in range(rows + AHEAD):
+        if row < rows:
+            fetch_slot(table, batch.hashes[row])
+        if row >= AHEAD:
+            fitted &= add(table, batch.keys, row - AHEAD, batch.hashes[row - AHEAD], distance)
+    return fitted
+
+
+@helper
+def _expand_slots(
+    table: Table, shifts: Shifts, radius: int, slot: int, last: int, batch: _Batch
+) -> bool:
+    moves, fitted = shifts.after.shape[1], True
+    while slot < last and fitted:
+        parents, slot = _gather(table, radius, slot, last, batch)
+        for parent in range(parents):
+            batch.modes[parent] = mode_of(shifts, table.keys, batch.slots[parent])
+        for move in range(moves):
+            rows = 0
+            for parent in range(parents):
+                mode = batch.modes[parent]
+                if shifts.after[mode, move] >= 0:
+                    step = mode * moves + move
+                    take_step(shifts, step, table.keys, batch.slots[parent], batch.keys, rows)
+                    batch.hashes[rows] = hash_of(batch.keys, rows)
+                    rows += 1
+            fitted &= _add_all(table, batch, rows, radius + 1)
     return fitted
 
 
 @key_kernel
 def _expand(
-    table: Table,
-    shifts: Shifts,
-    radius: int,
-    first: int,
-    last: int,
-    batch: Keys,
-    hashes: NDArray[np.int64],
+    table: Table, shifts: Shifts, radius: int, first: int, last: int, batch: _Batch
 ) -> bool:
     """Add the successors of the boards at distance `radius` in some slots."""
-    moves, rows = shifts.after.shape[1], 0
-    for slot in range(first, last):
-        if distance_at(table, slot) != radius:
-            continue
-        mode = mode_of(shifts, table.keys, slot)
-        for move in range(moves):
-            if shifts.after[mode, move] < 0:
-                continue
-            take_step(shifts, mode * moves + move, table.keys, slot, batch, rows)
-            hashes[rows] = hash_of(batch, rows)
-            fetch_slot(table, hashes[rows])
-            rows += 1
-            if rows == len(batch):
-                if not _add_all(table, batch, hashes, rows, radius + 1):
-                    return False
-                rows = 0
-    return _add_all(table, batch, hashes, rows, radius + 1)
+    return _expand_slots(table, shifts, radius, first, last, batch)

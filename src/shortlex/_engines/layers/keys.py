@@ -162,7 +162,7 @@ def _holds(table: Table, slot: int, keys: Keys, row: int) -> bool:
 @helper
 def distance_at(table: Table, slot: int) -> Any:
     """The distance of the key in a slot; -1 if there is none yet."""
-    return (table.marks[slot] >> 8) - 1
+    return (table.marks[np.uint64(slot)] >> 8) - 1
 
 
 @helper

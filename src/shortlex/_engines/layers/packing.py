@@ -73,7 +73,7 @@ class Shifts(NamedTuple):
     def effort(self) -> float:
         """The time that one step takes, where that of a step on a small board is about 1."""
         steps = max(1, int(np.count_nonzero(self.after >= 0)))
-        return 0.5 + len(self.mask) / steps / 16 + int(self.target.max(initial=0)) / 8
+        return 0.8 + len(self.mask) / steps / 32 + int(self.target.max(initial=0)) / 16
 
 
 def shifts_of(

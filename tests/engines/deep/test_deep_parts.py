@@ -1,0 +1,89 @@
+import random
+from itertools import permutations
+
+import naive
+import pytest
+
+import shortlex
+from shortlex._engines.deep.automaton import build_automaton
+from shortlex._engines.deep.patterns import PatternChooser
+from shortlex._engines.deep.symmetry import symmetries
+from shortlex._engines.run import Run
+from shortlex._model import perm as perms
+from shortlex._model.question import pose
+
+
+def accepted(automaton, mode, length):
+    words = [((), mode)]
+    for _ in range(length):
+        words = [
+            ((*word, move), after)
+            for word, state in words
+            for move, after in enumerate(automaton.after[state].tolist())
+            if after >= 0
+        ]
+    return [word for word, _ in words]
+
+
+@pytest.mark.parametrize("tried", [30, 300, 100_000])
+def test_automata_accept_every_answer_and_a_full_one_nothing_else(tried):
+    rng = random.Random(tried)
+    for _ in range(15):
+        puzzle, successors = naive.random_puzzle(rng, most_cells=6)
+        words = naive.words_from(puzzle.solved, successors)
+        first = [word for word in words.values() if len(word) == 5]
+        ends = [((), puzzle.solved)]
+        for _ in range(5):
+            ends = [((*word, m), after) for word, board in ends for m, after in successors(board)]
+        shortest = [word for word, board in ends if len(words[board]) == 5]
+        for keep_ties, wanted in ((False, first), (True, shortest)):
+            automaton = build_automaton(puzzle, tried, keep_ties, Run())
+            found = [tuple(puzzle.moves[m] for m in word) for word in accepted(automaton, 0, 5)]
+            assert found == wanted if tried == 100_000 else set(found) >= set(wanted)
+
+
+def test_the_automaton_of_a_sliding_puzzle_knows_each_mode():
+    puzzle = shortlex.load("slide:2x3")
+    automaton = build_automaton(puzzle, 100_000, False, Run())
+    for mode in range(6):
+        start = [*range(mode), "x", *range(mode, 5)]
+        counts = naive.counts(naive.words_from(start, naive.slides(2, 3)))
+        assert automaton.word_counts(mode, len(counts)) == [*counts, 0]
+
+
+def test_the_cube_gets_the_canonical_sequences():
+    automaton = build_automaton(shortlex.load("cube3"), 2048, False, Run())
+    assert automaton.word_counts(0, 4) == [1, 18, 243, 3240, 43254]
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("cube3", 48), ("slide:3x3", 8), ("topspin:8", 2), ("pancake:6", 1)]
+)
+def test_symmetries_turn_moves_into_moves(name, count):
+    puzzle = shortlex.load(name)
+    found = symmetries(puzzle)
+    assert len(found) == count
+    for cells, moves in found:
+        for mode in range(puzzle.modes):
+            images = puzzle.steps(cells[mode] if puzzle.modes > 1 else 0)
+            for step, move in zip(puzzle.steps(mode), moves, strict=True):
+                image = images[move] and perms.apply(images[move].perm, cells)
+                assert (step and perms.apply(cells, step.perm)) == image
+
+
+def test_patterns_follow_every_piece_and_seed_every_goal_placement():
+    puzzle = shortlex.Puzzle(naive.MAGIC, [1, 1, 2, 2, 2, 3, 4, 5])
+    solved = puzzle.pieces.solved
+    patterns = list(
+        PatternChooser(puzzle, pose(puzzle.pieces, solved, solved).goal, None).patterns(7000)
+    )
+    assert [pattern.chain.order for pattern in patterns[:1]] == [8 * 7 * 6 * 5 * 4]
+    assert {colour for pattern in patterns for colour in pattern.views[0].colours} == set(solved)
+    for pattern in patterns:
+        base = [level.piece for level in pattern.chain.levels]
+        seeded = [
+            perms.apply(pattern.chain.element(seed), base) for seed in pattern.seeds().tolist()
+        ]
+        colours = pattern.views[0].colours
+        wanted = [c for c in permutations(range(8), len(base)) if perms.apply(solved, c) == colours]
+        assert sorted(seeded) == wanted
