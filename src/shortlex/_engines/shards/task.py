@@ -25,6 +25,7 @@ from shortlex._model.errors import InputError
 from shortlex._model.pieces import Board
 
 SOURCES_AT_ONCE = 4
+_PAGE = 4096
 _PACKED_SHARE = 0.85  # of a plane's size; above it, unpacking costs more than it saves
 
 
@@ -134,7 +135,10 @@ class Workshop:
             return least_boards(self.cut.index, solved, start, after[:end], before[:end], keep)
 
     def _plane(self, extra: int = 0) -> Plane:
-        return np.zeros(_plane_bytes(self.cut) + extra, np.uint8)
+        """It starts on a page, or some processors copy files to and from it far more slowly."""
+        size = _plane_bytes(self.cut) + extra
+        spare = np.zeros(size + _PAGE, np.uint8)
+        return spare[-spare.ctypes.data % _PAGE :][:size]
 
     @contextmanager
     def _buffers(self) -> Iterator[_Buffers]:
