@@ -91,7 +91,7 @@ def many_pairs(count, runs, folder, textbook, env):
 
 def compile_cost(folder, env):
     """How much longer the first large batch takes than the next. It leaves the cache warm."""
-    write_pairs(folder / "lines", 2_000_000)
+    write_pairs(folder / "lines", 4_000_000)
     command = [*SHORTLEX, "judge", "hdu1430", folder / "lines"]
     cold, warm = (timed(command, stdout=os.devnull, env=env) for _ in range(2))
     return f"Compiling, once: {cold.seconds - warm.seconds:.1f} s, {cold.peak_bytes / MB:.0f} MB."

@@ -73,6 +73,9 @@ class Lane:
             return answers
 
         monkeypatch.setattr(kind, "answer", counted)
+        if name == "arrays":
+            monkeypatch.setattr(feed, "ARRAYS_BEAT_QUICK", 0)
+            monkeypatch.delattr(QuickLane, "_look_up")
         if name == "compiled":
             bulk = feed.Desk.bulk
             monkeypatch.setattr(
@@ -86,6 +89,6 @@ class Lane:
         return self.name == "parser" or sum(self.counts) >= questions
 
 
-@pytest.fixture(params=["parser", "quick", "compiled"])
+@pytest.fixture(params=["parser", "quick", "arrays", "compiled"])
 def lane(request, monkeypatch):
     return Lane(request.param, monkeypatch)

@@ -136,7 +136,7 @@ def test_long_labels_and_names(run, lane, tmp_path):
     ran = run(text + "1 12 123 2 b 21\t1 12 1234 2 b 21\r\n", "batch", "-p", path)
     assert ran.lines == [" ".join(word) for word in found.values()]
     assert "line 721: the target '1 12 1234 2 b 21': there is no tile '1234'" in ran.err
-    assert lane.name == "quick" or lane.took(720)
+    assert lane.name != "compiled" or lane.took(720)
 
 
 def test_names_parted_by_spaces(run, lane):
@@ -152,10 +152,10 @@ def test_sliding_puzzle(run, lane):
     text = "".join(f"x21345 {''.join(board)}\n" for board in found) + "x21345 x12345\n"
     ran = run(text, "batch", "-p", "slide:2x3")
     assert ran.lines == [*map("".join, found.values()), "unreachable"]
-    assert lane.name == "quick" or lane.took(361)
+    assert lane.name != "compiled" or lane.took(361)
 
 
-@pytest.mark.parametrize("lane", ["quick", "compiled"], indirect=True)
+@pytest.mark.parametrize("lane", ["quick", "arrays", "compiled"], indirect=True)
 def test_a_lane_reads_a_damaged_line_as_the_parser_does(run, lane):
     rng, puzzle = random.Random(5), shortlex.load("magic")
     for start, target, word in pairs(120):
@@ -173,6 +173,7 @@ def test_a_lane_reads_a_damaged_line_as_the_parser_does(run, lane):
 
 def test_a_pipe_switches_lanes_once_it_has_proved_large(run, monkeypatch):
     asked, blocks, answer = pairs(30_000), [], CompiledLane.answer
+    monkeypatch.setattr(feed, "ARRAYS_BEAT_QUICK", 10_000)
     monkeypatch.setattr(feed, "COMPILED_BEATS_QUICK", 20_000)
     monkeypatch.setattr(
         CompiledLane, "answer", lambda *given: blocks.append(answer(*given)) or blocks[-1]

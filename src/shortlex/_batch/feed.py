@@ -17,9 +17,11 @@ from shortlex._model.errors import InputError
 from shortlex._model.limits import MAX_LINE_BYTES
 from shortlex._solver.solver import run_of
 
-# Loading Numba takes as long as the quick lane, or the parser, needs for this many questions.
-COMPILED_BEATS_QUICK = 1_500_000
+# How many questions repay loading NumPy or Numba, against the way that would serve otherwise.
+ARRAYS_BEAT_QUICK = 400_000
+COMPILED_BEATS_QUICK = 3_000_000
 COMPILED_BEATS_PARSER = 20_000
+ARRAY_CELLS = 9  # the most: there is a line for each of their orders
 THREAD_BLOCK = 2**19
 MOST_THREADS = 8  # more would wait for the one that reads and writes, and hold blocks in memory
 PIPE_PATIENCE = 0.002  # seconds that the threads wait for a writer before they drain
@@ -132,14 +134,21 @@ class Feed:
             density = sample.count(forms.labels[0]) / 2 / len(sample)
         to_come = self._consumed + len(block) if size is None else size - self._consumed
         expected = max(1, round(density * to_come))
-        if self._lane is None and forms.single and (table := desk.small_table(expected)):
-            self._lane = QuickLane(forms, table, limit)
-        enough = COMPILED_BEATS_QUICK if self._lane else COMPILED_BEATS_PARSER
+        table = desk.small_table(expected) if forms.single else None
+        enough = COMPILED_BEATS_QUICK if table else COMPILED_BEATS_PARSER
         if expected >= enough and (bulk := desk.bulk(expected)):
             from shortlex._batch.compiled import CompiledLane
 
             run_of(desk.solver).note("the input is large: reading it with compiled code")
             self._lane = CompiledLane(forms, bulk, limit)
+        elif table:
+            kind = QuickLane
+            if expected >= ARRAYS_BEAT_QUICK and len(forms.labels) <= ARRAY_CELLS:
+                from shortlex._batch.arrays import ArrayLane
+
+                kind = ArrayLane
+            if not isinstance(self._lane, kind):
+                self._lane = kind(forms, table, limit)
 
 
 class _Task(NamedTuple):

@@ -16,7 +16,9 @@ from shortlex._batch.forms import Answers, Form, Forms
 from shortlex._engines.outcomes import NONE, STATUS_NAMES, UNREACHABLE
 from shortlex._engines.small import IDENTITY, SmallTable
 
-ROWS = 2**11  # the most questions in one call
+ROWS = 2**12  # the most questions in one call
+
+Spelt = tuple[int, bytes, frozenset[int]]  # how many questions, their lines, and the statuses met
 
 
 @lru_cache(maxsize=8)
@@ -87,10 +89,15 @@ class QuickLane:
         """The answers from `at` up to the first question that is not clean or of another form."""
         if block is not self._block:
             self._block, self._skeleton = block, self._forms.skeleton(block)
-        shape, size = self._forms.labels[0].join(form.gaps), len(self._solved)
+        shape = self._forms.labels[0].join(form.gaps)
         rows = _repeats(self._skeleton, at, shape)
         colours = block[at : at + rows * len(shape)].translate(self._colours)
-        places = form.places
+        questions, text, statuses = self._look_up(colours, rows, form)
+        return Answers(at + questions * len(shape), questions, text, statuses)
+
+    def _look_up(self, colours: bytes, rows: int, form: Form) -> Spelt:
+        """Answer rows of this form, up to the first that holds a false board."""
+        places, size = form.places, len(self._solved)
         starts = _columns(colours, places[:size], rows) if form.has_start else self._solved * rows
         targets = (
             _columns(colours, places[-size:], rows) if form.has_target else self._solved * rows
@@ -102,10 +109,9 @@ class QuickLane:
                 words = list(map(self._words.__getitem__, keys))
         if words is None:
             words = list(self._outcomes(keys, starts, targets))
-        return Answers(at + len(words) * len(shape), len(words), *self._spell(words))
+        return len(words), *self._spell(words)
 
     def _outcomes(self, keys: Iterable[bytes], starts: bytes, targets: bytes) -> Iterator[str]:
-        """The words and statuses, up to the first question that holds a false board."""
         size, limit = len(self._solved), self._max_length
         for row, word in enumerate(map(self._words.get, keys)):
             if word is not None:

@@ -67,7 +67,7 @@ def split_board(pieces: Pieces, layout: Layout, text: str) -> Any:
     """The entries of a typed board: a list, a list of rows, or a dict of sets."""
     text = text.strip().lstrip("\ufeff")
     if text.startswith(("[", "{")):
-        return _from_json(text)
+        return from_json(text)
     text = fold_marks(text)
     if text.startswith("(") and text.endswith(")"):
         text = text[1:-1]
@@ -92,7 +92,8 @@ def split_labels(pieces: Pieces, text: str) -> list[str]:
     return [token for token in tokens if token]
 
 
-def _from_json(text: str) -> Any:
+def from_json(text: str) -> Any:
+    """The value of a board that is typed as JSON."""
     import json
 
     try:
