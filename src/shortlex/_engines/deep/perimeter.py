@@ -122,7 +122,8 @@ class Perimeter:
     def _met(self, keys: Keys) -> Keys:
         """Those of the keys that are goal boards."""
         keys = keys[((keys & self.care) == self._seeds).all(axis=1)]
-        return keys.compress(list(map(self._question.is_met, self.packing.unpack(keys))), axis=0)
+        met: Keys = keys[np.fromiter(map(self._question.is_met, self.packing.unpack(keys)), bool)]
+        return met
 
     def _seed_from(self, scout: Ball, run: Run) -> None:
         """If the scout has just reached goal boards, grow the ball round those from now on."""

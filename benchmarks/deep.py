@@ -1,0 +1,197 @@
+"""Optimal answers where no complete table fits: times, node counts and peak memory.
+
+    python benchmarks/deep.py [CASE ...] [--twsearch PROGRAM] [--limit SECONDS]
+
+Each timing is a whole process with 2 threads, `--memory 4G`, compiled kernels and an empty table
+cache. A wrong answer ends the run. With no CASE, the three with targets are run.
+"""
+
+import argparse
+import random
+import re
+import sys
+import tempfile
+import time
+from functools import partial
+from math import inf
+from pathlib import Path
+
+from harness import ROOT, SHORTLEX, machine, measure
+
+import shortlex
+
+DATA = ROOT / "benchmarks" / "data"
+FACES = "UDFBRL"
+
+
+def batch(flags, lines, timeout=None):
+    """Answer the lines from an empty table cache."""
+    with tempfile.TemporaryDirectory() as folder:
+        questions = Path(folder, "questions.txt")
+        questions.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        command = [*SHORTLEX, "batch", questions, *flags, "--threads", 2, "--memory", "4G", "-v"]
+        command += ["--timeout", timeout] if timeout else []
+        result = measure(command, env={"SHORTLEX_CACHE_DIR": Path(folder, "cache")})
+    if result.status not in (0, 3):
+        sys.exit(f"shortlex batch {' '.join(flags)} failed:\n{result.errors}")
+    return result
+
+
+def report(name, result, verdict):
+    counts = re.findall(r"searched ([\d,]+) node", result.errors)
+    nodes = sum(int(count.replace(",", "")) for count in counts)
+    print(
+        f"{name:<18}{result.seconds:7.1f} s {nodes:>15,} nodes {result.peak_bytes >> 20:6} MB"
+        f"  {verdict}",
+        flush=True,
+    )
+
+
+def require(holds, what):
+    if not holds:
+        sys.exit(f"wrong: {what}")
+
+
+def against(seconds, target):
+    return f"target {target:.1f} s {'met' if seconds < target else 'MISSED'}"
+
+
+def magic8_rows():
+    lines = (DATA / "magic8.tsv").read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines[1:]]
+
+
+def magic8(_):
+    targets, _, words, _ = zip(*magic8_rows(), strict=True)
+    result = batch(["-p", "magic:8"], targets)
+    require(tuple(result.output.split()) == words, "the words of magic8.tsv")
+    report("magic8", result, f"the given words; {against(result.seconds, 20)}")
+
+
+def magic8_quarter(_):
+    targets, _, _, lengths = zip(*magic8_rows(), strict=True)
+    result = batch(["-p", "magic:8", "--metric", "quarter"], targets)
+    found = tuple(str(len(line.split())) for line in result.output.splitlines())
+    require(found == lengths, "the quarter lengths of magic8.tsv")
+    report("magic8-quarter", result, f"the given lengths; {against(result.seconds, 60)}")
+
+
+def cube3_14(options):
+    path = DATA / "cube3-14.txt"
+    scrambles = path.read_text(encoding="utf-8").splitlines()
+    result, cube = batch(["-p", "cube3", "--scrambles"], scrambles), shortlex.load("cube3")
+    words = result.output.splitlines()
+    for scramble, word in zip(scrambles, words, strict=True):
+        require(cube.apply(f"{scramble} {word}") == cube.solved, f"the answer to {scramble}")
+    lengths = [len(word.split()) for word in words]
+    report("cube3-14", result, f"lengths {min(lengths)} to {max(lengths)}")
+    if options.twsearch:
+        beside = Path(options.twsearch).resolve().parents[2] / "samples" / "symm" / "3x3x3.tws"
+        flags = ["-s", "-t", 2, "-M", 4096, "--nowrite", options.twsearch_cube or beside]
+        peer = measure([options.twsearch, *flags], stdin=path)
+        found = [len(line.split()) for line in re.findall(r"(?m)^ ([UDFBRL].*)$", peer.output)]
+        require(found == lengths, f"twsearch found the lengths {found}\n{peer.errors}")
+        print(
+            f"{'  twsearch':<18}{peer.seconds:7.1f} s {peer.peak_bytes >> 20:28} MB  the same "
+            f"lengths, {peer.seconds / result.seconds:.1f} times as long; "
+            f"{against(result.seconds, peer.seconds / 2)}"
+        )
+
+
+def open_ended(name, flags, lines, options):
+    """Time some questions under the limit, and say how far they got."""
+    result = batch(flags, lines, options.limit)
+    words = [word for word in result.output.splitlines() if word != "unknown"]
+    lengths = [len(word.split()) if " " in word else len(word) for word in words]
+    verdict = f"{len(words)} of {len(lines)} solved"
+    verdict += f", lengths {' '.join(map(str, lengths))}" if words else ""
+    bounds = re.findall(r"at least (\d+) moves", result.errors)
+    report(
+        name,
+        result,
+        verdict + (f"; the rest have at least {min(map(int, bounds))}" if bounds else ""),
+    )
+
+
+def random_boards(name, options):
+    draw = [*SHORTLEX, "random", "-p", name, "--count", options.count, "--seed", options.seed]
+    open_ended(name, ["-p", name, "--to-solved"], measure(draw).output.splitlines(), options)
+
+
+def cube3_16(options):
+    rng = random.Random(options.seed)
+    lines = [scramble(rng, 16) for _ in range(options.count)]
+    open_ended("cube3-16", ["-p", "cube3", "--scrambles"], lines, options)
+
+
+def scramble(rng, length):
+    """Random turns, none of which merges with an earlier one."""
+    faces = []
+    while len(faces) < length:
+        face = rng.randrange(6)
+        if not faces or face // 2 != faces[-1] // 2 or face > faces[-1]:
+            faces.append(face)
+    return " ".join(FACES[face] + rng.choice(["", "2", "'"]) for face in faces)
+
+
+def every_magic_board(_):
+    """Force each way of searching onto all 40,320 targets, and compare with the small table."""
+    from shortlex._engines.deep.search import DeepSearch
+    from shortlex._engines.deep.tuning import Tuning
+    from shortlex._engines.run import Run
+    from shortlex._engines.small import SmallTable
+    from shortlex._model.question import pose
+
+    puzzle = shortlex.load("magic")
+    table, solved = SmallTable(puzzle, range(8)), puzzle.pieces.solved
+    while not table.complete:
+        table.grow()
+    ways = {
+        "ball": Tuning(planning=inf, ball_step=1e6),
+        "databases": Tuning(
+            planning=0, ball_step=inf, pattern_lead=0, smallest_pattern=2048, largest_pattern=2048
+        ),
+    }
+    for way, tuning in ways.items():
+        search, began = DeepSearch(puzzle, tuning), time.perf_counter()
+        for board, wanted in table.words.items():
+            word = search.word(pose(puzzle.pieces, solved, tuple(board)), Run(2))
+            require(word == tuple(map(ord, wanted)), f"the word for {list(board)}, by {way}")
+        seconds = time.perf_counter() - began
+        print(f"{'magic, ' + way:<18}{seconds:7.1f} s  all {len(table.words):,} words agree")
+
+
+TARGETS = {"magic8": magic8, "magic8-quarter": magic8_quarter, "cube3-14": cube3_14}
+OPEN = {
+    name: partial(random_boards, name)
+    for name in ("magic:9", "pancake:20", "topspin:16", "slide:4x4")
+} | {"cube3-16": cube3_16}
+CASES = TARGETS | OPEN | {"every-magic-board": every_magic_board}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument(
+        "cases", nargs="*", metavar="CASE", help=f"{', '.join(CASES)}; or open: all with no target"
+    )
+    parser.add_argument("--twsearch", metavar="PROGRAM", help="race it on cube3-14")
+    parser.add_argument(
+        "--twsearch-cube", metavar="FILE", help="default: samples/symm/3x3x3.tws of its checkout"
+    )
+    parser.add_argument(
+        "--limit", type=float, default=60, help="seconds a question, in the open cases"
+    )
+    parser.add_argument("--count", type=int, default=3, help="questions in each open case")
+    parser.add_argument("--seed", type=int, default=1, help="of those questions")
+    options = parser.parse_args()
+    chosen = [each for name in options.cases for each in (OPEN if name == "open" else [name])]
+    if unknown := [name for name in chosen if name not in CASES]:
+        parser.error(f"no case is named {unknown[0]}")
+    print(machine())
+    batch(["-p", "magic:8"], [magic8_rows()[0][0]])  # compiles the kernels
+    for name in chosen or TARGETS:
+        CASES[name](options)
+
+
+if __name__ == "__main__":
+    main()
