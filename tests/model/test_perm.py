@@ -50,3 +50,12 @@ def test_what_has_no_rank(board):
 def test_what_is_no_rank(number, size):
     with pytest.raises(shortlex.InputError):
         shortlex.unrank(number, size)
+
+
+@given(st.lists(st.integers(0, 2), max_size=9), st.integers(0, 70), st.lists(st.integers(0, 2)))
+def test_a_product_with_repeats_is_the_moves_one_by_one(group, repeats, tail):
+    factors = [(1, 2, 3, 4, 0), (1, 0, 2, 3, 4), (0, 2, 3, 1, 4)]
+    word, board = tail + group * repeats + tail, [0, 1, 2, 3, 4]
+    for number in word:
+        board = [board[source] for source in factors[number]]
+    assert perms.product(5, factors, word) == tuple(board)

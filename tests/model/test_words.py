@@ -82,3 +82,19 @@ def test_every_printed_word_replays(names, metric, data):
 def test_any_text_is_a_word_or_a_clear_error(text, puzzle):
     with suppress(InputError):
         assert sorted(puzzle.scrambled(text)) == sorted(puzzle.pieces.solved)
+
+
+def test_the_longest_word_on_a_large_board():
+    """One move at a time, this would take minutes."""
+    shift = 2 * 333_333 % 4096
+    assert load("lrx:4096").apply("(L L X2)333333") == (
+        *range(shift + 1, 4097),
+        *range(1, shift + 1),
+    )
+    assert load("slide:64x64").apply("(l r)20000 l")[-3:] == (4094, "x", 4095)
+
+
+def test_a_slide_off_the_board_is_named_by_its_place():
+    assert load("slide:3x3").apply("r2' u0 d'") == (1, 2, 3, "x", 5, 6, 4, 7, 8)
+    with pytest.raises(InputError, match="move 3 of the word, 'l2', takes the blank off"):
+        load("slide:3x3").apply("l u l2")

@@ -11,11 +11,10 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from shortlex._formats.source import FileError, Place, at
-from shortlex._model import perm as perms
 from shortlex._model.errors import InputError, quoted
 from shortlex._model.limits import MAX_MOVES, MAX_WORD, check_limit
-from shortlex._model.moves import Action, Move, Slide, Turn
-from shortlex._model.words import Power, Vocabulary
+from shortlex._model.moves import Action, Move, Slide
+from shortlex._model.words import Power, Vocabulary, multiplied
 
 WordReader = Callable[[Vocabulary, str], list[Power]]
 
@@ -57,7 +56,8 @@ class MoveBook:
         try:
             for name in TopologicalSorter(needs).static_order():
                 if name in words:
-                    actions[name] = self._product(words[name], actions)
+                    word = ((Move(key, actions[key]), by) for (key, _), by in words[name])
+                    actions[name] = multiplied(word, self._cells)
         except CycleError as error:
             names = error.args[1][::-1]
             circle = " needs ".join(map(quoted, names[:8])) + (" ..." if names[8:] else "")
@@ -79,14 +79,3 @@ class MoveBook:
                     check_limit(length, most, "moves in the words of this file")
                     check_limit(powers, most // 20, "different powers in the words of this file")
         return words
-
-    def _product(self, word: list[Power], actions: dict[str, Action]) -> Turn:
-        product = perms.identity(self._cells)
-        powers: dict[tuple[str, int], Action] = {}
-        for (name, _), exponent in word:
-            if (name, exponent) not in powers:
-                powers[name, exponent] = actions[name].power(exponent)
-            factor = powers[name, exponent]
-            assert isinstance(factor, Turn)  # readers take no words for sliding puzzles
-            product = perms.apply(product, factor.perm)
-        return Turn(product)

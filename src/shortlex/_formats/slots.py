@@ -9,7 +9,7 @@ from typing import NamedTuple
 from shortlex._model.errors import InputError, quoted, suggestion
 from shortlex._model.limits import MAX_CELLS, check_limit
 from shortlex._model.moves import Turn
-from shortlex._model.perm import identity, with_twists
+from shortlex._model.perm import apply, identity, with_twists
 from shortlex._model.pieces import Pieces
 
 _MAX_SETS = 1_024
@@ -89,7 +89,7 @@ def to_turn(shapes: Mapping[str, Shape], parts: Mapping[str, SlotMove]) -> Turn:
     for name, (slots, twists) in shapes.items():
         first = len(perm)
         if name in parts:
-            perm += [_CELLS[cell] for cell in with_twists(*parts[name], twists, first)]
+            perm += apply(_CELLS, with_twists(*parts[name], twists, first))
         else:
             perm += _CELLS[first : first + slots * twists]
     return Turn(tuple(perm))

@@ -74,9 +74,10 @@ class Slide(NamedTuple):
                 if path:
                     back[path[-1]] = (*reversed(path[:-1]), cell)
             return Slide(tuple(back)).power(-exponent)
-        return Slide(tuple(self._walk(cell, exponent) for cell in range(len(self.paths))))
+        return Slide(tuple(self.walk(cell, exponent) for cell in range(len(self.paths))))
 
-    def _walk(self, cell: int, repeats: int) -> tuple[int, ...]:
+    def walk(self, cell: int, repeats: int) -> tuple[int, ...]:
+        """The cells that the blank passes in so many repeats; none if one of them is illegal."""
         path: list[int] = []
         for _ in range(repeats):
             if not self.paths[cell]:

@@ -7,11 +7,14 @@ also the product "first, then second". Read as functions of a cell, it is `first
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from math import lcm
 from typing import TypeVar
 
 Perm = tuple[int, ...]
 T = TypeVar("T")
+
+_MAX_JOINED = 2_000_000  # cells in the partial products that `product` holds at once
 
 
 def identity(size: int) -> Perm:
@@ -26,6 +29,25 @@ def apply(board: Sequence[T], move: Sequence[int]) -> tuple[T, ...]:
     ('b', 'c', 'a')
     """
     return tuple([board[source] for source in move])
+
+
+def product(size: int, factors: Sequence[Perm], word: Sequence[int]) -> Perm:
+    """`factors[word[0]]`, then `factors[word[1]]`, and so on.
+
+    Neighbours are joined in pairs while pairs recur, so a group that is repeated n times costs
+    about log n products for each of its moves.
+    """
+    while len(word) > 16:
+        pairs = list(zip_longest(word[::2], word[1::2]))
+        numbers = {pair: number for number, pair in enumerate(dict.fromkeys(pairs))}
+        if len(numbers) == len(pairs) or len(numbers) * size > _MAX_JOINED:
+            break
+        factors = [factors[a] if b is None else apply(factors[a], factors[b]) for a, b in numbers]
+        word = [numbers[pair] for pair in pairs]
+    whole = factors[word[0]] if word else identity(size)
+    for number in word[1:]:
+        whole = apply(whole, factors[number])
+    return whole
 
 
 def inverse(perm: Sequence[int]) -> Perm:
@@ -85,6 +107,8 @@ def with_twists(sources: Sequence[int], added: Sequence[int], twists: int, first
 
     Slot i takes the piece from slot `sources[i]` and turns it by `added[i]`.
     """
+    if twists == 1:
+        return tuple([first + source for source in sources] if first else sources)
     return tuple(
         first + source * twists + (side + turn) % twists
         for source, turn in zip(sources, added, strict=True)

@@ -18,9 +18,9 @@ from shortlex._model.errors import InputError, quoted
 from shortlex._model.layout import Layout
 from shortlex._model.limits import MAX_CELLS, MAX_MOVES, check_limit
 from shortlex._model.metric import moves_in_play, split_picks
-from shortlex._model.moves import Action, Move, Slide, Step, Turn, Word, power_name
+from shortlex._model.moves import Move, Slide, Step, Turn, Word, power_name
 from shortlex._model.pieces import Board, Label, Pieces, PieceSet
-from shortlex._model.words import Vocabulary
+from shortlex._model.words import Power, Vocabulary, multiplied
 
 
 class Definition(NamedTuple):
@@ -33,6 +33,7 @@ class Definition(NamedTuple):
     extras: tuple[Move, ...] = ()  # rotations and aliases: typed or picked, else never played
     blank: Label | None = None  # with a blank, every move is a Slide
     layout: Layout = Layout()
+    from_zero: bool = False  # its file counts labels from 0, even if no piece has that label
 
 
 class Puzzle:
@@ -127,31 +128,20 @@ class Puzzle:
         """The boards along a word of moves in play, the start included."""
         boards = [start]
         for number in word:
-            boards.append(self._after(boards[-1], *self.in_play[number], len(boards)))
+            name, action = self.in_play[number]
+            step = action.at(self.pieces.mode(boards[-1]))
+            if step is None:
+                raise _off_board(len(boards), name)
+            boards.append(perms.apply(boards[-1], step.perm))
         return boards
 
     def scrambled(self, text: str, start: Board | None = None) -> Board:
         """The board after a typed word, which may use any move of the puzzle and any power."""
         board = self.pieces.solved if start is None else start
-        powers: dict[tuple[str, int], Action] = {}
-        for place, ((name, action), exponent) in enumerate(self.vocabulary.read(text), 1):
-            if exponent == 0:
-                continue
-            if (name, exponent) not in powers:
-                if isinstance(action, Slide):
-                    check_limit(abs(exponent), self.cells, f"repeats of {quoted(name)}")
-                powers[name, exponent] = action.power(exponent)
-            typed = power_name(name, exponent, None)
-            board = self._after(board, typed, powers[name, exponent], place)
-        return board
-
-    def _after(self, board: Board, name: str, action: Action, place: int) -> Board:
-        step = action.at(self.pieces.mode(board))
-        if step is None:
-            raise InputError(
-                f"move {place} of the word, {quoted(name)}, takes the blank off the board"
-            )
-        return perms.apply(board, step.perm)
+        word = self.vocabulary.read(text)
+        if self.pieces.blank is None:
+            return perms.apply(board, multiplied(word, self.cells).perm)
+        return _slid(board, self.pieces.mode(board), word)
 
     def spell(self, word: Word) -> str:
         """A word as it is printed."""
@@ -159,6 +149,27 @@ class Puzzle:
         if self.joiner is None:
             return ("" if self.vocabulary.reads_back(names) else " ").join(names)
         return self.joiner.join(names)
+
+
+def _slid(start: Board, blank: int, word: Iterable[Power]) -> Board:
+    """The board after a word of slides, at a cost that does not grow with the board."""
+    board = list(start)
+    ways: dict[tuple[str, bool], Slide] = {}
+    for place, ((name, action), exponent) in enumerate(word, 1):
+        check_limit(abs(exponent), len(board), f"repeats of {quoted(name)}")
+        if (name, exponent < 0) not in ways:
+            assert isinstance(action, Slide)
+            ways[name, exponent < 0] = action.power(-1) if exponent < 0 else action
+        path = ways[name, exponent < 0].walk(blank, abs(exponent))
+        if exponent and not path:
+            raise _off_board(place, power_name(name, exponent, None))
+        for cell in path:
+            board[blank], board[cell], blank = board[cell], board[blank], cell
+    return tuple(board)
+
+
+def _off_board(place: int, name: str) -> InputError:
+    return InputError(f"move {place} of the word, {quoted(name)}, takes the blank off the board")
 
 
 def check_move(move: Move, cells: int) -> None:

@@ -10,9 +10,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from shortlex._model import perm as perms
 from shortlex._model.errors import InputError, quoted, suggestion
 from shortlex._model.limits import MAX_WORD, check_limit
-from shortlex._model.moves import Move
+from shortlex._model.moves import Move, Turn
 
 Power = tuple[Move, int]  # a move and its exponent
 
@@ -112,6 +113,20 @@ class Vocabulary:
         """Whether every word of these one-character names does."""
         letters = set(names)
         return not any(len(name) > 1 and letters.issuperset(name) for name in self._moves)
+
+
+def multiplied(word: Iterable[Power], cells: int) -> Turn:
+    """The one move that does what a word of turns does."""
+    numbers: dict[tuple[str, int], int] = {}
+    factors: list[perms.Perm] = []
+    sequence = []
+    for (name, action), exponent in word:
+        if (name, exponent) not in numbers:
+            assert isinstance(action, Turn)
+            numbers[name, exponent] = len(factors)
+            factors.append(action.power(exponent).perm)
+        sequence.append(numbers[name, exponent])
+    return Turn(perms.product(cells, factors, sequence))
 
 
 def _amount(token: str, at: int) -> tuple[int, int]:
