@@ -143,3 +143,11 @@ def test_any_puzzle_survives_toml(definition):
 def test_any_numbered_puzzle_survives_tws(definition):
     back = read_definition("p.tws", tws_writer.write(definition)[0].encode())
     assert Puzzle.of(back).apply("B A") == Puzzle.of(definition).apply("B A")
+
+
+def test_tws_still_counts_from_zero_where_no_piece_is_zero(convert):
+    goal = "StartState\nX\n1 1 2\nEnd\n"
+    Path("in.tws").write_text(f"Set X 3 1\n{goal}Move M\nX\n2 3 1\nEnd\n")
+    status, text, warnings = convert("in.tws", "--to", "tws")
+    assert (status, warnings) == (0, "")
+    assert goal in text

@@ -45,6 +45,17 @@ def test_derived_moves_are_played_and_may_refer_forwards(load):
     assert puzzle.apply("F") == puzzle.apply("G M' G' 2-3w M' 2-3w M'")
 
 
+def test_what_published_kpuzzles_hold_besides(load):
+    text = kpuzzle(
+        experimentalPuzzleDescription="d f 0.7",
+        moves={"M": {**MOVE, "DROPPED": {"permutation": [1, 0]}}},
+        derivedMoves={"M": "N N", "N": "M'"},
+    )
+    puzzle = load("p.json", text, metric="listed")
+    assert puzzle.moves == ("M", "N")
+    assert puzzle.apply("M") == {"X": ((1, 0), (2, 2), (0, 1))}
+
+
 def test_cayleypy_keeps_moves_forward_only(load):
     text = json.dumps({"central_state": list(range(1, 9)), "generators": naive.MAGIC})
     puzzle = load("puzzle_info.json", text)
@@ -65,7 +76,6 @@ def test_cayleypy_lists_and_defaults(load):
         (kpuzzle(derivedMoves={"P": "Q", "Q": "P"}), '"P"', "in a circle"),
         (kpuzzle(derivedMoves={"P": "MM"}), '"P"', "unknown move 'MM'"),
         (kpuzzle(derivedMoves={"P": "(1, 0)"}), '"P"', "Square-1"),
-        (kpuzzle(derivedMoves={"M": "2-3w"}), '"M": "', "two moves are named 'M'"),
         (kpuzzle(moves={"M": {"X": {"permutation": [0, 0, 1]}}}), "permu", "not a permutation"),
         (kpuzzle(moves={"M": {"X": {"permutation": [0, 1]}}}), "permu", "length 2, expected 3"),
         (kpuzzle(moves={"M": {"Y": {}}}), '"Y"', "no set 'Y'"),

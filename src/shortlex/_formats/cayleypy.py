@@ -30,7 +30,8 @@ def read(root: Node, name: str) -> Definition:
             check_cells(sources, len(labels), 0)
         turn = to_turn(shapes, {"": SlotMove(sources, [0] * len(labels))})
         book.add(",".join(map(str, sources)) if key is None else key, turn, node.path)
-    return Definition(top["name"].text() if "name" in top else name, sets, book.close()[0])
+    name = top["name"].text() if "name" in top else name
+    return Definition(name, sets, book.close()[0], from_zero=True)
 
 
 def _generators(top: dict[str, Node]) -> list[tuple[str | None, Node]]:

@@ -30,6 +30,7 @@ from shortlex._model.words import Power, Vocabulary
 
 _GOALS = ("defaultPattern", "startStateData")
 _DERIVED = ("derivedMoves", "experimentalDerivedMoves")
+_REMARKS = ("$schema", "experimentalPuzzleDescription")
 _DELTAS = ("orientationDelta", "orientation")
 
 
@@ -44,24 +45,26 @@ class Orbit(NamedTuple):
 
 def read(root: Node, name: str) -> Definition:
     """The puzzle in the tree; `name` serves if it gives none."""
-    top = root.fields(["orbits", "moves"], ["name", "$schema", *_GOALS, *_DERIVED])
+    top = root.fields(["orbits", "moves"], ["name", *_REMARKS, *_GOALS, *_DERIVED])
     shapes = _shapes(top["orbits"])
     goal = _either(top, _GOALS)
     if goal is None:
         raise root.error("the key 'defaultPattern' is missing")
     pattern = read_pattern(goal, shapes)
-    sets = tuple(_set(key, shape, pattern.get(key)) for key, shape in shapes.items())
+    sets = tuple(piece_set(key, shape, pattern.get(key)) for key, shape in shapes.items())
     book = MoveBook(sum(slots * twists for slots, twists in shapes.values()), _read_word)
     for key, node in top["moves"].table().items():
         parts = {one: _part(part, shapes[one]) for one, part in _by_set(node, shapes).items()}
         book.add(key, to_turn(shapes, parts), node.path)
     derived = _either(top, _DERIVED)
     for key, node in derived.table().items() if derived is not None else ():
-        book.add(key, node.text(), node.path)
+        if key not in top["moves"].value:  # twips looks there first
+            book.add(key, node.text(), node.path)
     moves, _ = book.close()
     if not moves:
         raise top["moves"].error("a puzzle needs at least one move")
-    return Definition(top["name"].text() if "name" in top else name, sets, moves, "half")
+    name = top["name"].text() if "name" in top else name
+    return Definition(name, sets, moves, "half", from_zero=True)
 
 
 def read_pattern(node: Node, shapes: Mapping[str, Shape]) -> dict[str, Orbit]:
@@ -110,8 +113,12 @@ def _shapes(node: Node) -> dict[str, Shape]:
 
 
 def _by_set(node: Node, shapes: Mapping[str, Shape]) -> dict[str, Node]:
-    parts = {}
-    for key, part in node.table().items():
+    """Each set's part. Files cut down from a larger puzzle keep its other sets, which pass
+    if none of ours is missing: then they cannot be a misspelling."""
+    parts, given = {}, node.table()
+    if given.keys() >= shapes.keys():
+        return {name: given[name] for name in shapes}
+    for key, part in given.items():
         with at(part.path):
             name = "" if list(shapes) == [""] else find_set(key, shapes)
             if name in parts:
@@ -120,7 +127,8 @@ def _by_set(node: Node, shapes: Mapping[str, Shape]) -> dict[str, Node]:
     return parts
 
 
-def _set(name: str, shape: Shape, orbit: Orbit | None) -> PieceSet:
+def piece_set(name: str, shape: Shape, orbit: Orbit | None) -> PieceSet:
+    """The set that is solved as this part of a pattern has it."""
     if orbit is None:
         return PieceSet(name, tuple(range(shape.slots)), shape.twists)
     one = PieceSet(name, tuple(orbit.labels), shape.twists, *map(tuple, orbit[2:]))

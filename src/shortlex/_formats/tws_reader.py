@@ -46,7 +46,7 @@ def read(text: str, name: str) -> Definition:
                 moves, extras = _moves(lines, shapes).close()
                 if not moves:
                     raise FileError(line.number, "no move follows the goal, other than rotations")
-                return Definition(name, sets, moves, "half", extras)
+                return Definition(name, sets, moves, "half", extras, from_zero=not _GOALS[keyword])
             else:
                 raise _unexpected(line)
     raise InputError("the file has no goal: it needs Set lines, then Solved or StartState")

@@ -30,7 +30,7 @@ def write(definition: Definition) -> tuple[str, list[str]]:
     shapes = shapes_of(Pieces(sets))
     lines = [f"Name {re.sub(r'[^A-Za-z0-9_.:+-]+', '_', definition.name) or 'Unnamed'}", ""]
     lines += [f"Set {name} {slots} {twists}" for name, (slots, twists) in shapes.items()]
-    lines += _goal(sets, notes)
+    lines += _goal(sets, definition.from_zero, notes)
     blocks = [*definition.moves, *(move for move in definition.extras if is_rotation(move.name))]
     for move in blocks:
         lines += _block(move, shapes)
@@ -90,9 +90,9 @@ def _move_notes(definition: Definition) -> Iterator[str]:
         yield f"twsearch searches with at most {_MAX_SEARCHED} moves: pick some with its --moves"
 
 
-def _goal(sets: Sequence[PieceSet], notes: list[str]) -> list[str]:
-    """The goal, in the style that lets the most sets keep their labels."""
-    first = 0 if any(0 in one.labels for one in sets) else 1
+def _goal(sets: Sequence[PieceSet], from_zero: bool, notes: list[str]) -> list[str]:
+    """The goal, in the style that keeps the labels, so that scramble files still match it."""
+    first = 0 if from_zero or any(0 in one.labels for one in sets) else 1
     lines = ["", "Solved" if first else "StartState"]
     for one in sets:
         labels = sorted(set(one.labels) - {UNNUMBERED}, key=label_order)
