@@ -235,3 +235,43 @@ def test_names_from_a_file_cannot_drive_the_terminal(call, tmp_path, monkeypatch
         status, printed, errors = call(line + " -p odd.toml")
         assert status == 0, errors
         assert "\x1b" not in printed + errors
+
+
+@pytest.mark.parametrize(
+    ("line", "printed"),
+    [
+        ("solve 2,0,-1", "-f0"),
+        ("apply -f0", "2 0 -1"),
+        ("apply -q -f0.-f0 -f0", "0 -1 2"),
+        ("solve --scramble -f0", "f0"),
+        ("solve --moves -f0 --scramble -f0", "-f0 -f0"),
+        ("solve -1,2,0", "f0"),
+        ("solve --from -1,2,0", "-f0"),
+        ("rank -1,2,0", "1"),
+    ],
+)
+def test_words_and_boards_may_start_with_a_dash(call, line, printed):
+    moves = {"f0": [1, 2, 0], "-f0": [2, 0, 1]}
+    Path("p.json").write_text(json.dumps({"central_state": [0, -1, 2], "generators": moves}))
+    assert call(line, "-pp.json") == (0, printed + "\n", "")
+
+
+def test_rank_reads_json_as_json(call):
+    assert call("rank", '["b a", "a/c"]') == (0, "1\n", "")
+    assert call("rank", '["10", "9"]') == (0, "0\n", "")
+    assert call("rank [[1,2,3,4],[8,7,6,5]]") == (0, "0\n", "")
+    assert [call("rank", text)[0] for text in ("[true, 2]", "[]", "[1, [2]]")] == [2, 2, 2]
+
+
+def test_a_target_pattern_may_give_pieces_one_number(call):
+    for name, pieces in (("goal", [0, 0, 0, 0, 4, 4, 4, 4]), ("start", [4, 0, 0, 4, 0, 4, 4, 0])):
+        Path(f"{name}.json").write_text(json.dumps({"TILES": {"pieces": pieces}}))
+    assert call("solve goal.json --scramble B -q") == (0, "\n", "")
+    status, word, note = call("solve goal.json --scramble BA")
+    assert (status, word) == (0, "A\n")
+    assert "it is the solved board" in note
+    word = call("solve goal.json --from start.json")[1].strip()
+    assert sorted(call("apply --from 51263784", word)[1][:4]) == list("1234")
+    status, _, message = call("solve goal.json")
+    assert status == 2
+    assert "give --scramble" in message

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shortlex._formats.positions import read_positions
+from shortlex._formats.positions import merged_goal, read_positions
 from shortlex._model.encoding import decode_text
 from shortlex._model.errors import InputError, quoted
 from shortlex._model.limits import MAX_FILE_BYTES
@@ -15,11 +15,7 @@ def board_in_file(puzzle: Puzzle, path: str, target: bool) -> tuple[Board, Board
 
     The file is a scramble or pattern file, or holds a board as it would be typed.
     """
-    name = quoted(path, 200)
-    with open(path, "rb") as stream:
-        data = stream.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{name} is over {MAX_FILE_BYTES >> 20} MB, too large for one board")
+    name, data = quoted(path, 200), _read(path)
     positions = read_positions(puzzle, path, data)
     if positions is None:
         try:
@@ -31,3 +27,17 @@ def board_in_file(puzzle: Puzzle, path: str, target: bool) -> tuple[Board, Board
         raise InputError(f"{name} holds {len(positions):,} positions, not one{hint}")
     (position,) = positions
     return position.pattern if target else position.board, position.target
+
+
+def goal_in_file(puzzle: Puzzle, path: str) -> Puzzle | None:
+    """The puzzle with the file as its solved board, if that gives distinct pieces one number."""
+    return merged_goal(puzzle, path, _read(path))
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb") as stream:
+        data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        size = f"{MAX_FILE_BYTES >> 20} MB"
+        raise InputError(f"{quoted(path, 200)} is over {size}, too large for one board")
+    return data

@@ -128,6 +128,11 @@ class _Parser(argparse.ArgumentParser):
     def parse(self, argv: list[str]) -> argparse.Namespace:
         """The arguments; flags may stand before, between or after the others."""
         self.usage = self.usage or self._short_usage()
+        argv = [
+            # To argparse, a space in front makes it a value; boards and words shed that space.
+            f" {word}" if self._is_value(word, before) else word
+            for before, word in zip(["", *argv], argv, strict=False)
+        ]
         read = self.parse_known_args if "--" in argv else self.parse_known_intermixed_args
         args, extras = read(argv)
         if extras:
@@ -135,8 +140,22 @@ class _Parser(argparse.ArgumentParser):
             if wrong is None:
                 self.error(f"unexpected argument {quoted(extras[0])}")
             hint = suggestion(wrong.partition("=")[0], self._option_string_actions)
-            raise InputError(f"{self.prog} has no option {quoted(wrong)}{hint}")
+            raise InputError(f"{self.prog.split()[-1]} has no option {quoted(wrong)}{hint}")
         return args
+
+    def _is_value(self, word: str, before: str) -> bool:
+        """Whether this starts with a dash and yet is a word or a board, as `-f0` or `-1,2` are."""
+        flags = self._option_string_actions
+        if not word.startswith("-") or word in ("-", "--") or word.partition("=")[0] in flags:
+            return False
+        if before in ("--scramble", "--from", "--moves"):
+            return True
+        if word[:2] in flags or (word[1] == "-" and word[2].isalpha()):
+            return False
+        if before in flags and flags[before].nargs != 0:
+            return False
+        takes = {action.metavar for action in self._actions if not action.option_strings}
+        return "WORD" in takes or bool(takes & {"TARGET", "BOARD"} and not word[1].isalpha())
 
     def _short_usage(self) -> str:
         """Argparse's own line repeats every flag, and is slow to lay out."""

@@ -76,9 +76,22 @@ def add_question_options(parser: ArgumentParser) -> None:
 
 
 def puzzle_from(args: Namespace, default: str = "magic") -> Puzzle:
-    """The puzzle that the options name."""
+    """The puzzle that the options name. A target pattern may give it another solved board."""
     source = default if args.puzzle is None else args.puzzle
-    return load(source, metric=args.metric, moves=args.moves)
+    puzzle = load(source, metric=args.metric, moves=args.moves)
+    path = " ".join(getattr(args, "target", ()))
+    if not (path.lower().endswith(".json") and os.path.isfile(path)):
+        return puzzle
+    from shortlex._cli.board_files import goal_in_file
+
+    merged = goal_in_file(puzzle, path)
+    if merged is None:
+        return puzzle
+    fact = f"{quoted(path, 200)} gives distinct pieces one number, so it is the solved board"
+    if args.start is None and args.scramble is None:
+        raise InputError(f"{fact}: give --scramble, or --from with a pattern of the same pieces")
+    note(args, fact)
+    return merged
 
 
 def question_from(args: Namespace, puzzle: Puzzle) -> tuple[Board, Board]:

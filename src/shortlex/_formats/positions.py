@@ -42,6 +42,28 @@ def read_positions(puzzle: Puzzle, path: str, data: bytes | None = None) -> list
         return [_pattern(puzzle.pieces, text, path)] if _PATTERN.match(head) else None
 
 
+def merged_goal(puzzle: Puzzle, path: str, data: bytes) -> Puzzle | None:
+    """The puzzle solved as this pattern has it, if that makes distinct pieces identical.
+
+    This is how twips states a partial goal: the pieces that do not matter share a number.
+    """
+    if not _PATTERN.match(_ascii(data)):
+        return None
+    shapes = shapes_of(puzzle.pieces)
+    with naming(path), json_tree(read_text(path, data)) as root:
+        orbits = kpuzzle.read_pattern(root, shapes)
+        sets = tuple(
+            kpuzzle.piece_set(one.name, shapes[one.name], orbits[one.name])
+            if one.name in orbits
+            else one
+            for one in puzzle.pieces.sets
+        )
+    pairs = zip(sets, puzzle.pieces.sets, strict=True)
+    if puzzle.modes > 1 or all(len(set(new.labels)) >= len(set(old.labels)) for new, old in pairs):
+        return None
+    return Puzzle.of(puzzle.definition._replace(sets=sets), puzzle.metric, puzzle.picked)
+
+
 def _pattern(pieces: Pieces, text: str, name: str) -> Position:
     given = {}
     with json_tree(text) as root:

@@ -7,7 +7,8 @@ from argparse import ArgumentParser, Namespace
 
 from shortlex._cli import options
 from shortlex._cli.ranks import any_length_numbers, rankable
-from shortlex._model.board_text import fold
+from shortlex._model.board_text import fold, from_json
+from shortlex._model.boards import as_label
 from shortlex._model.cantor import rank
 from shortlex._model.errors import InputError, quoted
 from shortlex._model.limits import MAX_CELLS, check_limit
@@ -27,6 +28,8 @@ def run(args: Namespace) -> int:
         if labels is None:
             print(rank(rankable(options.puzzle_from(args)).read(text)))
         else:
+            if not labels:
+                raise InputError("the board has no labels")
             places = {label: at for at, label in enumerate(sorted(set(labels), key=label_order))}
             if len(places) < len(labels):
                 twice = next(label for label in labels if labels.count(label) > 1)
@@ -37,18 +40,20 @@ def run(args: Namespace) -> int:
 
 def _any_labels(text: str) -> list[Label] | None:
     """The labels of a board of no particular puzzle; None if it takes a puzzle to read it."""
+    if text.lstrip().startswith("["):
+        entries = from_json(text)
+        check_limit(len(entries), MAX_CELLS, "labels")
+        return None if entries and isinstance(entries[0], list) else list(map(as_label, entries))
     text = fold(text).strip()
-    if "/" in text or text.replace(" ", "").startswith("[["):
+    if "/" in text:
         return None
     tokens = re.findall(r"""[^\s,;\u3001"'\[\]()]+""", text)
-    if not tokens:
-        raise InputError("the board has no labels")
     check_limit(len(tokens), MAX_CELLS, "labels")
     if set(map(len, tokens)) in ({1}, {4}) and sorted("".join(tokens)) == list("12345678"):
         return None  # Magic Squares, whose reader refuses a grouping that looks like rows
     for token in tokens:
         if re.match(r"-?[0-9]*\.[0-9]", token):
             raise InputError(f"{quoted(token)} is no label: numbers must be whole")
-    if len(tokens) == 1 and not text.startswith("["):
+    if len(tokens) == 1:
         tokens = list(tokens[0])
     return [int(token) if re.fullmatch(r"-?[0-9]+", token) else token for token in tokens]
