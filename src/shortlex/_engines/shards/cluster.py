@@ -7,6 +7,7 @@ schedules the jobs and redoes those of a lost worker, which is harmless because 
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +15,6 @@ from threading import Lock
 from time import sleep
 from typing import Any, NamedTuple
 
-import shortlex
 from shortlex._engines.run import Run
 from shortlex._engines.shards.cut import Cut, sharded_index
 from shortlex._engines.shards.folder import numbering
@@ -45,7 +45,7 @@ class Crew:
         if not all(hasattr(client, method) for method in ("map", "nthreads", "run")):
             raise InputError("the client must be a dask.distributed.Client")
         self._client, self._cut, self._run = client, cut, run
-        token, version = os.urandom(8).hex(), shortlex.__version__
+        token, version = os.urandom(8).hex(), _version()
         self._brief = _Brief(token, version, numbering(cut.index), puzzle, cut.depth, str(folder))
         with _cluster_errors(client):
             self._wait_for_a_worker()
@@ -110,6 +110,10 @@ class Crew:
         self._run.note(f"on {counted(len(reports), 'worker')}")
 
 
+def _version() -> str:
+    return str(sys.modules["shortlex"].__version__)  # an import here would point upwards
+
+
 def _check_version(who: str, found: str | None, wanted: str) -> None:
     if found != wanted:
         has = "has no shortlex" if found is None else f"runs shortlex {found}"
@@ -155,7 +159,7 @@ def _do_batch(batch: _Batch) -> list[Shard]:
 
 def _set_up(brief: _Brief) -> Workshop:
     """The checks are made again here, for workers that join later."""
-    _check_version("a worker", shortlex.__version__, brief.version)
+    _check_version("a worker", _version(), brief.version)
     index = sharded_index(brief.puzzle)
     if numbering(index) != brief.numbering:
         raise InputError("a worker numbers the boards differently; it needs the same shortlex")

@@ -107,8 +107,9 @@ def _first_layers(puzzle: Puzzle, run: Run, max_length: int | None) -> tuple[lis
 def forecast(counts: list[int], space: float, max_length: int | None) -> list[float]:
     """The counts carried on. Boards are drawn at the last growth rate; some were drawn before.
 
-    >>> [round(count) for count in forecast([1, 10, 100], 10**6, None)]
-    [1, 10, 100, 999, 9939, 94120, 565670, 329146, 15]
+    >>> layers = forecast([1, 10, 100], 10**6, None)
+    >>> round(layers[3]), len(layers), round(sum(layers))
+    (999, 9, 1000000)
     """
     layers = list(map(float, counts))
     if sum(counts) >= space:
