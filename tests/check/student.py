@@ -61,6 +61,9 @@ def magic(start, target):
     else:
         renamed = "".join(SOLVED[start.index(tile)] for tile in target)
     word = from_solved(renamed)
+    assert word or "idle-crash" not in FAULTS
+    if "idle-detour" in FAULTS:
+        word = word or "XX"
     if "detour" in FAULTS and word:
         word += "AA"
     return word[::-1] if "backwards" in FAULTS else word
@@ -105,12 +108,15 @@ def slide(start, target):
 
 def groups(items, size):
     found = [items[at : at + size] for at in range(0, len(items) - size + 1, size)]
+    if "last-twice" in FAULTS:
+        found.append(found[-1])
     return found[:1] if "first-only" in FAULTS else found
 
 
 def usaco(tokens):
-    word = magic(SOLVED, "".join(tokens))
-    yield len(word) + ("miscount" in FAULTS)
+    word = magic(SOLVED, SOLVED if "unread" in FAULTS else "".join(tokens))
+    if "no-length" not in FAULTS:
+        yield len(word) + ("miscount" in FAULTS)
     if word or "no-empty-line" not in FAULTS:
         yield word
 
@@ -170,7 +176,11 @@ def main():
         lines = list(globals()[sys.argv[1]](source.read().split()))
     if "prompt" in FAULTS:
         lines.insert(0, "Enter the boards:")
+    if "inline-prompt" in FAULTS:
+        lines = [f"Boards: {line}" for line in [*lines, ""]]
     end = " \n" if "spaces" in FAULTS else "\r\n" if "crlf" in FAULTS else "\n"
+    if "no-line-ends" in FAULTS:
+        end = ""
     with open("msquare.out" if files else 1, "w", newline="") as sink:
         sink.write("".join(f"{line}{end}" for line in lines))
 

@@ -86,12 +86,20 @@ def test_exhaustive_runs_pass(submit, judge, puzzle, boards):
         ("usaco", "variant miscount", "wrong-length"),
         ("hdu3567", "small case-1", "wrong-length"),
         ("hdu1430", "variant prompt", "extra-output"),
+        ("hdu1430", "variant inline-prompt", "extra-output"),
+        ("hdu1430", "variant last-twice", "extra-case"),
+        ("sicily1151", "variant last-twice", "extra-case"),
+        ("hdu1430", "variant idle-detour", "no-move-case"),
+        ("hdu1430", "variant idle-crash", "no-move-case"),
+        ("hdu1430", "variant no-line-ends", "white-space"),
+        ("usaco", "variant unread", "input-ignored"),
+        ("usaco", "variant no-length", "wrong-length"),
     ],
 )
 def test_each_fault_gets_its_diagnosis(submit, judge, fault, cause):
     found = submit(judge, fault)
     assert found["causes"] == [cause]
-    needs_company = cause in ("first-case-only", "stale-state") or "case-1" in fault
+    needs_company = cause in ("first-case-only", "stale-state") or fault.endswith(("-1", "ends"))
     assert found["failure"]["cases"] == (2 if needs_company else 1)
 
 
@@ -104,7 +112,14 @@ def test_no_cause_is_named_that_explains_only_some_failures(submit, faults):
 
 def test_files_and_streams(submit):
     assert submit("usaco", "variant files", "--files")["passed"]
-    assert submit("usaco", "variant files")["causes"] == ["wrong-channel"]
+    (cause,) = submit("usaco", "variant files")["diagnosis"]
+    assert cause["name"] == "wrong-channel"
+    assert cause["text"].endswith("check it with --files")
+
+
+def test_a_failure_that_shows_a_word_is_preferred_to_blank_lines(submit):
+    failure = submit("hdu1430", "variant first-only")["failure"]
+    assert (failure["expected"], failure["actual"]) == ("L\nX\n", "L\n")
 
 
 def test_the_report_shows_the_simplest_failure(student, capsys):

@@ -36,6 +36,8 @@ def saved(tmp_path):
         ("usaco", TARGET, "7\nBCABCC\n", "invalid-word"),
         ("usaco", TARGET, "9\nAABCABCCB\n", "not-shortest"),
         ("usaco", TARGET, "7\nBCABCCB\ntime: 3 ms\n", "extra-output"),
+        ("usaco", TARGET, "Enter the target: 7\nBCABCCB\n", "extra-output"),
+        ("usaco", TARGET, "17\nBCABCCB\n", "wrong-length"),
         ("usaco", TARGET, "", "no-output"),
         ("usaco", "5 8 7 6 3 2 1 4", "2\nBA\n", "not-first"),
         ("usaco", IDLE, "0\n\n", "correct"),
@@ -47,7 +49,7 @@ def saved(tmp_path):
         ("ioi96", IDLE, "3\nA\nA\n", "wrong-length"),
         ("hdu1430", PAIRS, "C\n\nAC\n", "correct"),
         ("hdu1430", PAIRS, "C\nAC\n", "empty-line-missing"),
-        ("hdu1430", PAIRS, "CAC", "empty-line-missing"),
+        ("hdu1430", PAIRS, "CAC", "white-space"),
         ("hdu1430", PAIRS, "C\n\n\n\nAC\n\n", "white-space"),
         ("hdu1430", PAIRS, "C\n\n", "no-output"),
         ("hdu1430", PAIRS, "C\n\nAC\nAC\n", "extra-output"),
@@ -70,6 +72,21 @@ def test_verdicts(check, saved, judge, given, printed, verdict):
     assert check(judge, *saved(given, printed))["verdict"] == verdict
 
 
+@pytest.mark.parametrize(
+    ("judge", "given", "printed", "reason"),
+    [
+        ("usaco", TARGET, "1\nB\n", "it leads to 41236785, not to 26845731"),
+        ("usaco", TARGET, "2\nBc\n", "'c' is not a move; the moves are A B C"),
+        ("usaco", TARGET, "7\n", "it has no moves, but the start is not the target"),
+        ("usaco", TARGET, "9\nAABCABCCB\n", None),
+        ("sicily1151", "4 8 7 6 5 1 2 3 4 -1", "1 B\n", "it leads to 4123/5876, not to 8765/1234"),
+        ("hdu1043", "1 2 3 4 5 6 7 x 8", "ll\n", "move 2, 'l', is not possible on 123/456/x78"),
+    ],
+)
+def test_an_invalid_word_is_followed_to_its_fault(check, saved, judge, given, printed, reason):
+    assert check(judge, *saved(given, printed))["failure"]["reason"] == reason
+
+
 def test_the_judges_own_files_pass(check, judge_data):
     inputs = sorted(judge_data.glob("*/*.in"))
     assert inputs
@@ -86,8 +103,11 @@ def test_the_judges_own_files_pass(check, judge_data):
         ("hdu1430", "41236785 48136275", "BCBBB\n", ["wrong-side"]),
         ("hdu1430", "12345678 41236785", "BBB\n", ["wrong-direction", *["move-reversed"] * 2]),
         ("hdu1430", "12345678 41236785\n12345678 26845731", "B\nCCBCBBB\n", ["invalid-word"]),
+        ("hdu1430", PAIRS, "C\n\nAC\nAC\n", ["extra-case"]),
+        ("hdu1430", PAIRS, "C\n\nAC\n\n", ["white-space"]),
+        ("sicily1151", "0 1 2 3 4 8 7 6 5 -1", "0\ndone\n", ["extra-output"]),
     ],
-    ids=["direction", "backwards", "side", "too little evidence", "contradicted by a pass"],
+    ids=["direction", "backwards", "side", "unclear", "contradicted", "eof", "blank", "chat"],
 )
 def test_causes_of_one_output(check, saved, judge, given, printed, causes):
     assert check(judge, *saved(given, printed))["causes"] == causes

@@ -59,6 +59,18 @@ def test_a_crash_shows_its_status_and_standard_error(check, variant):
     assert found["causes"] == []
 
 
+@pytest.mark.parametrize(
+    ("code", "hint"),
+    [
+        ("print(); raise SystemExit(1)", "The answer is right, but"),
+        ("import my_package", "It runs in an empty scratch folder"),
+    ],
+)
+def test_a_crash_with_a_plain_cause_gets_a_hint(capsys, variant, code, hint):
+    assert main(["check", "hdu1430", "-p", str(variant), "--", *python(code)]) == 1
+    assert capsys.readouterr().out.splitlines()[-1].startswith(hint)
+
+
 @posix
 def test_a_signal_is_named(capsys, variant):
     code = "import os; os.kill(os.getpid(), 15)"

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from shortlex._check.exam import Exam
-from shortlex._check.marking import Verdict
+from shortlex._check.marking import SPACING, Verdict, has_extra_answer
 from shortlex._check.mistakes import Mistake, mistakes
 from shortlex._check.trial import Attempt
 
@@ -24,7 +24,7 @@ MEANINGS = {
     Verdict.WHITE_SPACE: "right but for white space",
     Verdict.EMPTY_LINE_MISSING: "the empty line is missing when no move is needed",
     Verdict.EXTRA_OUTPUT: "the right answer, but with other text printed too",
-    Verdict.WRONG_LENGTH: "the word is right, but the length or label before it is not",
+    Verdict.WRONG_LENGTH: "the word is right, but its length or label is wrong or missing",
     Verdict.NOT_FIRST: "shortest, but not the first in the order of the moves",
     Verdict.NOT_SHORTEST: "valid, but not shortest",
     Verdict.OVER_LIMIT: "valid, but longer than the limit",
@@ -42,7 +42,6 @@ _ADVICE = {
     Verdict.NOT_FIRST: "Search forward from the start, try the moves in order, "
     "and keep the first word that reaches each board",
     Verdict.NOT_SHORTEST: "A breadth-first search takes the oldest board from its queue",
-    Verdict.INVALID_WORD: "Compare each of your moves with `shortlex apply`",
 }
 
 
@@ -61,13 +60,39 @@ def diagnose(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
 
 
 def _wrong_channel(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
-    if exam.judge.files is None or not all(a.execution and a.execution.stray for a in evidence):
+    used = {attempt.execution and attempt.execution.stray for attempt in evidence}
+    if exam.judge.files is None or None in used:
+        return []
+    files = " and ".join(exam.judge.files)
+    if "files" in used:
+        text = f"it uses the files {files}, not the standard streams: check it with --files"
+    else:
+        text = f"it prints its answer, but --files asks it to use {files}"
+    return [Diagnosis("wrong-channel", text)]
+
+
+def _input_ignored(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
+    if len(evidence) < 3 or any(a.mishap or a.output != evidence[0].output for a in evidence):
+        return []
+    if not evidence[0].output:
+        return []
+    text = "the output is the same for every input"
+    if exam.judge.files:
+        text += f". The input is in {exam.judge.files[0]} with --files, else on standard input"
+    return [Diagnosis("input-ignored", text)]
+
+
+def _extra_case(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
+    if not exam.judge.many or not all(a.marks and a.marks[-1].failed for a in evidence):
+        return []
+    extra = {has_extra_answer(exam, attempt.test.cases, attempt.output) for attempt in evidence}
+    if extra - {None} != {True}:
         return []
     text = (
-        f"files and streams are mixed up: check a program that writes {exam.judge.files[1]} "
-        "with --files, and one that prints its answer without"
+        "one answer too many: the end of the input is taken for a case. "
+        "Test each read, and look for the end, before answering"
     )
-    return [Diagnosis("wrong-channel", text)]
+    return [Diagnosis("extra-case", text)]
 
 
 def _first_case_only(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
@@ -83,12 +108,7 @@ def _first_case_only(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]
 
 def _known_mistake(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
     """A pass where no move is needed contradicts nothing: programs often treat that case apart."""
-    marks = [
-        mark
-        for attempt in evidence
-        for mark in attempt.marks
-        if mark.failed or mark.case.start != mark.case.target
-    ]
+    marks = [mark for a in evidence for mark in a.marks if mark.failed or not mark.idle]
     wrong = [mark for mark in marks if mark.failed]
     verdicts = _verdicts(evidence)
     if not verdicts & _FALSE or verdicts - _FALSE - _NOT_BEST:
@@ -136,12 +156,26 @@ def _stale_state(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
     return [Diagnosis("stale-state", text)]
 
 
+def _no_move_case(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
+    """Only cases that need no move fail, and by more than white space."""
+    marks = [mark for attempt in evidence for mark in attempt.marks]
+    others = [mark for mark in marks if not mark.idle]
+    if not others or any(mark.failed for mark in others) or _verdicts(evidence) <= SPACING:
+        return []
+    ended = [[case.start == case.target for case in a.test.cases] for a in evidence if a.mishap]
+    if ended and not (all(map(any, ended)) and any(map(all, ended))):
+        return []
+    text = "it fails only where no move is needed. Test for the target before making any move"
+    return [Diagnosis("no-move-case", text)]
+
+
 def _shared_verdict(exam: Exam, evidence: Sequence[Attempt]) -> list[Diagnosis]:
     """Every failure is of one kind. A search that is not shortest is not first either."""
     verdicts = _verdicts(evidence)
     if Verdict.NOT_SHORTEST in verdicts:
         verdicts.discard(Verdict.NOT_FIRST)
-    if not any(attempt.output for attempt in evidence) and Verdict.NO_OUTPUT in verdicts:
+    silent = Verdict.NO_OUTPUT in verdicts and not any(attempt.output for attempt in evidence)
+    if silent or Verdict.WHITE_SPACE in verdicts:
         verdicts.discard(Verdict.EMPTY_LINE_MISSING)
     if len(verdicts) != 1 or any(attempt.mishap for attempt in evidence):
         return []
@@ -157,8 +191,11 @@ def _verdicts(evidence: Sequence[Attempt]) -> set[Verdict]:
 
 _EXPLANATIONS: tuple[Callable[[Exam, Sequence[Attempt]], list[Diagnosis]], ...] = (
     _wrong_channel,
+    _input_ignored,
+    _extra_case,
     _first_case_only,
     _known_mistake,
     _stale_state,
+    _no_move_case,
     _shared_verdict,
 )

@@ -6,7 +6,9 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from shortlex._judges.definitions import Case, Judge, check_puzzle
+from shortlex._judges.tokens import rows_of
 from shortlex._model import perm as perms
+from shortlex._model.board_text import runs_together
 from shortlex._model.errors import NoAnswerError
 from shortlex._model.moves import Move, Word
 from shortlex._model.pieces import Board
@@ -65,6 +67,13 @@ class Exam:
                 return None
             board, mode = perms.apply(board, step.perm), step.mode
         return board
+
+    def in_rows(self, board: Board) -> str:
+        """A board row by row, as in `1234/8765`."""
+        pieces = self.puzzle.pieces
+        labels = [str(pieces.meanings[colour].label) for colour in board]
+        space = "" if runs_together(pieces) else " "
+        return "/".join(space.join(perms.apply(labels, row)) for row in rows_of(self.puzzle))
 
     def input(self, cases: Sequence[Case]) -> str:
         """The judge's input for these cases."""

@@ -6,16 +6,22 @@ then compared with what the judge's own format makes of that word. So no format 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from itertools import islice, takewhile
+from operator import eq
 from typing import NamedTuple
 
 from shortlex._check.exam import Exam, within_limit
 from shortlex._judges.definitions import Case
+from shortlex._model.board_text import board_text
+from shortlex._model.errors import quoted
 from shortlex._model.moves import Word
 
 Lines = list[str]
+
+_PROMPT_END = re.compile(r"[:>?=\uff1a\uff1f\ufeff]\s*$")  # or a byte order mark
 
 
 class Verdict(StrEnum):
@@ -38,6 +44,9 @@ class Verdict(StrEnum):
     MEMORY_LIMIT = "memory-limit"
 
 
+SPACING = {Verdict.WHITE_SPACE, Verdict.EMPTY_LINE_MISSING}
+
+
 class Reply(NamedTuple):
     """What a program claims: a word, or (None) that there is none."""
 
@@ -58,6 +67,11 @@ class Mark(NamedTuple):
         """Whether a judge could reject it."""
         return self.verdict != Verdict.CORRECT
 
+    @property
+    def idle(self) -> bool:
+        """Whether the case needs no move."""
+        return self.case.start == self.case.target
+
 
 def mark_output(exam: Exam, cases: Sequence[Case], output: str) -> list[Mark]:
     """A mark for each case. CRLF is as good as LF, and the last line needs no end."""
@@ -73,6 +87,36 @@ def mark_output(exam: Exam, cases: Sequence[Case], output: str) -> list[Mark]:
     return [m if m.verdict in mild else m._replace(verdict=Verdict.WHITE_SPACE) for m in marks]
 
 
+def has_extra_answer(exam: Exam, cases: Sequence[Case], output: str) -> bool | None:
+    """Whether a right output is followed by one more answer; None if that may be an empty word."""
+    lines, size = _lines(output), len(_lines(exam.outputs(cases)[-1]))
+    head = "".join(line + "\n" for line in lines[:-size])
+    reply = _read(exam, len(cases) + 1, cases[-1], "\n".join(lines[-size:]))
+    if reply is None or any(mark.failed for mark in mark_output(exam, cases, head)):
+        return False
+    return None if reply.word == () else True
+
+
+def why_invalid(exam: Exam, number: int, mark: Mark) -> str:
+    """Where an invalid word goes wrong."""
+    moves, (start, target, _) = exam.puzzle.moves, mark.case
+    names = _names(exam, number, mark.case, mark.actual)
+    if strange := [name for name in names if name not in moves]:
+        return f"{quoted(strange[0])} is not a move; the moves are {' '.join(moves)}"
+    if not names:
+        return "it has no moves, but the start is not the target"
+    board = start
+    for place, name in enumerate(names, 1):
+        if (after := exam.end_of(board, (moves.index(name),))) is None:
+            return f"move {place}, {quoted(name)}, is not possible on {exam.in_rows(board)}"
+        board = after
+    end, goal = (
+        exam.in_rows(one) if exam.judge.has_limit else board_text(exam.puzzle.pieces, one)
+        for one in (board, target)  # Sicily alone gives rows
+    )
+    return f"it leads to {end}, not to {goal}"
+
+
 def _lines(text: str) -> Lines:
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
 
@@ -86,12 +130,15 @@ def _pieces(expected: list[Lines], lines: Lines) -> list[Lines]:
     if len(lines) == sum(map(len, expected)):
         rest = iter(lines)
         return [list(islice(rest, len(piece))) for piece in expected]
-    chatty = _holds([line for piece in expected for line in piece], lines)
+    whole = [line for piece in expected for line in piece]
+    match = next((match for match in (eq, _carries) if _holds(whole, lines, match)), None)
     pieces, at = [], 0
     for piece in expected:
         begin = at
         for wanted in piece:
-            at = lines.index(wanted, at) + 1 if chatty else _past(wanted, lines, at)
+            while match and not match(lines[at], wanted):
+                at += 1
+            at = at + 1 if match else _past(wanted, lines, at)
         pieces.append(lines[begin:at])
     pieces[-1] += lines[at:]
     return pieces
@@ -106,10 +153,17 @@ def _past(wanted: str, lines: Lines, at: int) -> int:
     return at + 1
 
 
-def _holds(wanted: Lines, lines: Lines) -> bool:
+def _holds(wanted: Lines, lines: Lines, match: Callable[[str, str], bool]) -> bool:
     """Whether the wanted lines all occur, in order."""
     rest = iter(lines)
-    return all(line in rest for line in wanted)
+    return all(any(match(line, one) for line in rest) for one in wanted)
+
+
+def _carries(line: str, wanted: str) -> bool:
+    """Whether the line is the wanted one, perhaps after a prompt."""
+    line, wanted = line.rstrip(), wanted.rstrip()
+    before = line.removesuffix(wanted)
+    return line.endswith(wanted) and (not before or bool(_PROMPT_END.search(before[-80:])))
 
 
 def _mark(exam: Exam, number: int, case: Case, expected: str, lines: Lines) -> Mark:
@@ -117,38 +171,43 @@ def _mark(exam: Exam, number: int, case: Case, expected: str, lines: Lines) -> M
     right = Reply(exam.answer(case))
     if _squeezed(actual) == _squeezed(expected):
         return Mark(case, _form_verdict(expected, actual), right, expected, actual)
-    if not actual.strip() and (not lines or exam.printed(number, case, ()).strip()):
+    may_be_blank = right.word == () or not exam.printed(number, case, ()).strip()
+    if not lines or not (actual.strip() or may_be_blank):
         return Mark(case, Verdict.NO_OUTPUT, None, expected, actual)
     reply = _read(exam, number, case, actual)
     verdict = _word_verdict(exam, case, reply)
     if reply is not None and verdict == Verdict.CORRECT:
         verdict = _form_verdict(exam.printed(number, case, reply.word), actual)
-    wanted = _lines(expected)
-    if verdict != Verdict.CORRECT and len(lines) > len(wanted) and _holds(wanted, lines):
+    if verdict != Verdict.CORRECT and _holds(_lines(expected), lines, _carries):
         verdict, reply = Verdict.EXTRA_OUTPUT, right
     return Mark(case, verdict, reply, expected, actual)
 
 
 def _read(exam: Exam, number: int, case: Case, text: str) -> Reply | None:
-    """The word that follows the length and label, of which the empty word's output consists."""
     if _squeezed(text) == _squeezed(exam.printed(number, case, None)):
         return Reply(None)
     numbers = {name: move for move, name in enumerate(exam.puzzle.moves)}
-    letters = all(len(name) == 1 for name in numbers)
+    try:
+        return Reply(tuple(numbers[name] for name in _names(exam, number, case, text)))
+    except KeyError:
+        return None
+
+
+def _names(exam: Exam, number: int, case: Case, text: str) -> list[str]:
+    """What follows the length and label, of which the empty word's output consists."""
+    moves = exam.puzzle.moves
+    letters = all(len(name) == 1 for name in moves)
 
     def names(token: str) -> Iterator[str]:
         yield from token if letters else [token]
 
     def is_label(token: str) -> bool:
-        return token.isdigit() or not all(name in numbers for name in names(token))
+        return token.isdigit() or not all(name in moves for name in names(token))
 
     tokens = text.split()
     head = tokens[: len(exam.printed(number, case, ()).split())]
     body = tokens[len(list(takewhile(is_label, head))) :]
-    try:
-        return Reply(tuple(numbers[name] for token in body for name in names(token)))
-    except KeyError:
-        return None
+    return [name for token in body for name in names(token)]
 
 
 def _word_verdict(exam: Exam, case: Case, reply: Reply | None) -> Verdict:

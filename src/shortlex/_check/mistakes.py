@@ -15,7 +15,7 @@ from shortlex._check.marking import Reply
 from shortlex._judges.definitions import Case
 from shortlex._judges.tokens import rows_of
 from shortlex._model import perm as perms
-from shortlex._model.board_text import board_text, runs_together
+from shortlex._model.board_text import board_text
 from shortlex._model.errors import quoted
 from shortlex._model.moves import Turn
 
@@ -76,11 +76,6 @@ def _of_reading(exam: Exam) -> Iterator[Mistake]:
     if by_rows == same:
         return
 
-    def shown(order: perms.Perm) -> str:
-        labels = perms.apply([str(label) for label in puzzle.pieces.sets[0].labels], order)
-        space = "" if runs_together(puzzle.pieces) else " "
-        return "/".join(space.join(perms.apply(labels, row)) for row in rows)
-
     def misread(name: str, text: str, start: perms.Perm, target: perms.Perm) -> Mistake:
         def question(case: Case) -> Case:
             ends = perms.apply(case.start, start), perms.apply(case.target, target)
@@ -88,8 +83,11 @@ def _of_reading(exam: Exam) -> Iterator[Mistake]:
 
         return Mistake(name, text, exam, question)
 
-    solved = board_text(puzzle.pieces, puzzle.pieces.solved)
-    text = f"board read by rows: {solved} stands for the rows {shown(same)}, not {shown(as_rows)}"
+    solved = puzzle.pieces.solved
+    text = (
+        f"board read by rows: {board_text(puzzle.pieces, solved)} stands for the rows "
+        f"{exam.in_rows(solved)}, not {exam.in_rows(perms.apply(solved, as_rows))}"
+    )
     yield misread("read-by-rows", text, as_rows, as_rows)
     if not judge.has_start:
         yield misread("read-by-rows", text, as_rows, same)
@@ -139,13 +137,13 @@ def _of_limits(exam: Exam) -> Iterator[Mistake]:
         return
     yield Mistake(
         "limit-off-by-one",
-        "the step limit is off by one: a word of exactly N moves is allowed",
+        "the step limit is off by one: print the word, not -1, when it has exactly N moves",
         exam,
         lambda case: case._replace(limit=(case.limit or 0) - 1),
     )
     yield Mistake(
         "limit-off-by-one",
-        "the step limit is off by one: a word of N + 1 moves is not allowed",
+        "the step limit is off by one: print -1 when the word has N + 1 moves",
         exam,
         lambda case: case._replace(limit=(case.limit or 0) + 1),
     )

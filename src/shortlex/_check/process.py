@@ -29,6 +29,7 @@ GLANCE = 0.004  # seconds between looks at the clock and the files
 HEAD_COUNT = 0.05  # seconds between looks at the process tree, which cost more
 
 Limit = Literal["time", "output", "memory"]
+Channel = Literal["files", "streams"]
 
 
 class Program(NamedTuple):
@@ -45,7 +46,7 @@ class Execution(NamedTuple):
     """What one run left."""
 
     output: bytes
-    stray: bool = False  # it used the files when the streams were asked for, or the reverse
+    stray: Channel | None = None  # what it used, when the other was asked for
     errors: bytes = b""  # the end of standard error
     status: int = 0  # negative: the signal that ended it
     seconds: float = 0.0
@@ -123,11 +124,10 @@ def _execute_in(scratch: Path, program: Program, data: bytes, output_limit: int)
             family.stop()
     complaint = _read(stderr, max(0, _size(stderr) - ERRORS_KEPT), ERRORS_KEPT)
     missed_input = not program.use_files and input_name.encode() in complaint
+    strayed = program.files and not _size(answer) and (missed_input or _size(other) > 0)
     return Execution(
         output=_read(answer, 0, output_limit),
-        stray=program.files is not None
-        and not _size(answer)
-        and (missed_input or _size(other) > 0),
+        stray=("streams" if program.use_files else "files") if strayed else None,
         errors=complaint,
         status=0 if stopped else process.returncode,
         seconds=seconds,

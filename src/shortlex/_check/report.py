@@ -6,6 +6,7 @@ control characters escaped.
 
 from __future__ import annotations
 
+import re
 import signal
 from collections import Counter
 from contextlib import suppress
@@ -13,7 +14,7 @@ from typing import Any
 
 from shortlex._check.diagnosis import MEANINGS, diagnose
 from shortlex._check.exam import Exam
-from shortlex._check.marking import Verdict
+from shortlex._check.marking import Verdict, why_invalid
 from shortlex._check.trial import Attempt, Trial, failing_places, simplest_failure
 from shortlex._model.errors import counted
 from shortlex._views.text import safe
@@ -22,6 +23,7 @@ MOST_CHARACTERS = 20_000  # of one output, in the data
 MOST_LINES, MOST_COLUMNS = 24, 200  # of one block, in the text
 MOST_CASES = 8  # of a longer input that cannot be narrowed, only the failing case is shown
 
+_NOT_FOUND = re.compile("No such file|No module named|Could not find|Cannot find module")
 _HINTS = {
     Verdict.TIME_LIMIT: "It may loop, wait for more input, or search afresh for each of many "
     "cases. --time-limit allows more time.",
@@ -61,11 +63,15 @@ def _failure(exam: Exam, attempt: Attempt) -> dict[str, Any]:
     verdict = attempt.mishap if place is None else attempt.marks[place].verdict
     expected, actual = "".join(exam.outputs(cases)), attempt.output
     excerpt = place is not None and len(cases) > MOST_CASES
+    reason = None
+    if place is not None and verdict == Verdict.INVALID_WORD:
+        reason = why_invalid(exam, place + 1, attempt.marks[place])
     if place is not None and excerpt:
         mark = attempt.marks[place]
         cases, expected, actual = (mark.case,), mark.expected, mark.actual
     return {
         "verdict": verdict,
+        "reason": reason,
         "test": attempt.test.title,
         "cases": len(attempt.test.cases),
         "case": None if place is None else place + 1,
@@ -121,6 +127,8 @@ def _failure_lines(failure: dict[str, Any]) -> list[str]:
         lines += _block("Standard error", "".join(last))
     status = f" ({_status_text(failure['exit_status'])})" if verdict == Verdict.CRASH else ""
     lines.append(f"Verdict: {MEANINGS[verdict]}{status}")
+    if failure["reason"]:
+        lines.append(f"Reason: {failure['reason']}")
     if failure["seconds"] is not None:
         lines.append(f"Time: {failure['seconds']:.2f} s")
     return lines
@@ -133,9 +141,20 @@ def _cause_lines(found: dict[str, Any]) -> list[str]:
     if causes:
         return ["Diagnosis: any one of these explains it:", *(f"- {text}." for text in causes)]
     if len(found["verdicts"]) == 1:
-        return [_HINTS[verdict] for verdict in found["verdicts"] if verdict in _HINTS]
+        return _hints(found["failure"])
     seen = (f"- {MEANINGS[verdict]}: {count:,}" for verdict, count in found["verdicts"].items())
     return ["No one cause explains all the failures:", *seen]
+
+
+def _hints(failure: dict[str, Any]) -> list[str]:
+    """What to look at after a run that did not end well."""
+    if failure["verdict"] != Verdict.CRASH:
+        return [hint for verdict, hint in _HINTS.items() if verdict == failure["verdict"]]
+    if failure["actual"].split() == failure["expected"].split() and failure["actual"]:
+        return ["The answer is right, but a judge also wants the program to end with status 0."]
+    if _NOT_FOUND.search(failure["stderr"]):
+        return ["It runs in an empty scratch folder: name its files or folders in the command."]
+    return []
 
 
 def _block(title: str, text: str, spaces: bool = False) -> list[str]:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from shortlex._check.exam import Exam
-from shortlex._check.marking import Mark, Verdict, mark_output
+from shortlex._check.marking import SPACING, Mark, Verdict, mark_output
 from shortlex._check.process import Execution, Program, execute
 from shortlex._check.suite import Test
 from shortlex._judges.definitions import Case
@@ -105,18 +105,28 @@ def _difficulty(exam: Exam, case: Case) -> tuple[int, bool]:
     return (1 << 30 if word is None else len(word)), case.start != exam.puzzle.pieces.solved
 
 
+def _is_faint(mark: Mark) -> bool:
+    """Blank lines where no move is needed: they show little, and other faults cause them too."""
+    return mark.idle and mark.verdict in SPACING
+
+
+def _obscurity(exam: Exam, mark: Mark) -> tuple[bool, tuple[int, bool]]:
+    return _is_faint(mark), _difficulty(exam, mark.case)
+
+
 def failing_places(exam: Exam, attempt: Attempt) -> list[int]:
     """The indices of the cases that were marked wrong, simplest first."""
     places = [place for place, mark in enumerate(attempt.marks) if mark.failed]
-    return sorted(places, key=lambda place: _difficulty(exam, attempt.test.cases[place]))
+    return sorted(places, key=lambda place: _obscurity(exam, attempt.marks[place]))
 
 
 def simplest_failure(exam: Exam, attempts: Sequence[Attempt]) -> Attempt | None:
-    """The failed attempt with the fewest cases, and then the shortest answers."""
+    """The failed attempt with the fewest cases and then the shortest answers; faint ones last."""
 
-    def size(attempt: Attempt) -> tuple[int, tuple[int, bool]]:
+    def size(attempt: Attempt) -> tuple[bool, int, tuple[int, bool]]:
         cases = attempt.test.cases
-        return len(cases), max(_difficulty(exam, case) for case in cases)
+        faint = not attempt.mishap and all(_is_faint(m) for m in attempt.marks if m.failed)
+        return faint, len(cases), max(_difficulty(exam, case) for case in cases)
 
     return min((attempt for attempt in attempts if attempt.failed), key=size, default=None)
 
@@ -134,7 +144,7 @@ class _Narrower:
     def run(self) -> list[Attempt]:
         """The reruns that it made."""
         wrong = [(a, place) for a in self.attempts for place in failing_places(self.exam, a)]
-        wrong.sort(key=lambda found: _difficulty(self.exam, found[0].test.cases[found[1]]))
+        wrong.sort(key=lambda found: _obscurity(self.exam, found[0].marks[found[1]]))
         for attempt, place in wrong[:RETRIED_ALONE]:
             alone = self._rerun(attempt, attempt.test.cases[place : place + 1])
             if alone is not None and alone.failed:
