@@ -170,6 +170,11 @@ def test_labels_and_names_stay_text(visit):
     drawn = page.locator("#board text").all_text_contents()
     assert drawn == [*labels[:4], r"a\nb\u202e", r"\ud800"]
     assert json.loads(page.input_value("#target")) == list(target)
+    assert page.input_value("#target").isprintable()
+    assert page.locator("#workings tbody tr:first-child .piece").count() == 1  # six do not fit
+    page.fill("#start", '{"a": 1}')
+    page.keyboard.press("Enter")
+    assert page.text_content("#start-error") == "This is not a JSON list of tiles."
     page.fill("#start", '["<b>bold</b>"]')
     page.keyboard.press("Enter")
     assert page.text_content("#start-error") == "There is no tile “<b>bold</b>”."

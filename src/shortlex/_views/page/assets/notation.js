@@ -12,13 +12,16 @@ class Misread extends Error {
 const folded = (text) => text.normalize("NFKC");
 const [MARKS, PLAIN_MARKS] = ["，、；／：（）“”‘’", `,,;/:()""''`];
 
+const UNSEEN = /[\p{C}\p{Zl}\p{Zp}]/gu; // some of these would turn the text of a field round
+const escaped = (char) => char.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 function boardText(board) {
   const { plain, together, json } = puzzle.notation;
   const rows = puzzle.sets.map((set) => piecesOf(board, set).map((code) => puzzle.codes[code]));
   if (json) {
     const entry = ({ set, label, twist }) => (puzzle.sets[set].twists > 1 ? [label, twist] : label);
     const sets = rows.map((row, at) => [puzzle.sets[at].name, row.map(entry)]);
-    return JSON.stringify(plain ? sets[0][1] : Object.fromEntries(sets));
+    return JSON.stringify(plain ? sets[0][1] : Object.fromEntries(sets)).replace(UNSEEN, escaped);
   }
   const texts = rows.map((row) => row.map(pieceText).join(together ? "" : " "));
   return plain ? texts[0] : texts.map((text, at) => `${puzzle.sets[at].name}: ${text}`).join("; ");
@@ -57,6 +60,7 @@ function entriesBySet(text) {
 }
 
 function badSets() {
+  if (puzzle.notation.plain) return new Misread("badJson");
   return new Misread("badSets", puzzle.sets.map((set) => `${set.caption}: …`).join("; "));
 }
 

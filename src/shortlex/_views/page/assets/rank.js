@@ -2,7 +2,8 @@
 "use strict";
 
 const LONGEST_RANKED = 25;
-const LONGEST_IN_FULL = 9; // beyond this, a line shows its own tile alone
+const LONGEST_IN_FULL = 9; // tiles; beyond this, a line shows its own tile alone
+const WIDEST_IN_FULL = 18; // characters in all their labels, likewise
 
 /** Only distinct labels have a rank. Twists play no part in it. */
 const rankedSets = puzzle.sets.filter(({ labels }) => {
@@ -42,7 +43,8 @@ function rankTable(set, codes) {
 
 function chips(codes, own) {
   const chip = (code, role) => element("span", { class: `piece ${role}` }, puzzle.codes[code].shown);
-  if (codes.length > LONGEST_IN_FULL) return [chip(codes[own], "own")];
+  const width = codes.map((code) => puzzle.codes[code].shown).join("").length;
+  if (codes.length > LONGEST_IN_FULL || width > WIDEST_IN_FULL) return [chip(codes[own], "own")];
   return codes.map((code, at) => {
     const later = code < codes[own] ? "smaller" : "larger";
     return chip(code, at < own ? "passed" : at === own ? "own" : later);
