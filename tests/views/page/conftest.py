@@ -15,6 +15,7 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",
     "--disable-sync",
     "--no-first-run",
 ]
@@ -34,34 +35,46 @@ def browser():
         chromium.close()
 
 
+@pytest.fixture(scope="session")
+def tab(browser):
+    """The tab for some options. Tests share it, since opening one costs more than most of them."""
+    tabs = {}
+
+    def tab(**options):
+        key = repr(options)
+        if key not in tabs or tabs[key].is_closed():
+            defaults = {"locale": "en-US", "reduced_motion": "reduce", "offline": True}
+            page = tabs[key] = browser.new_page(**defaults | options)
+            page.requests, page.complaints = [], []
+            page.on("request", lambda request: page.requests.append(request.url.partition("#")[0]))
+            page.on("pageerror", lambda error: page.complaints.append(error.stack))
+            page.on("console", lambda message: page.complaints.append(message.text))
+        return tabs[key]
+
+    return tab
+
+
 @pytest.fixture
-def visit(browser, tmp_path):
+def visit(tab, tmp_path):
     """Opens the page of a Puzzle, or of `shortlex page` with a list of arguments.
 
     Every page must load nothing but itself, and log no error or breach of its policy.
     """
-    contexts, opened, requests, complaints = [], [], [], []
+    path, opened = tmp_path / "page.html", []
 
     def visit(source=("26845731",), fragment=None, **options):
-        path = tmp_path / f"{len(opened)}.html"
         if isinstance(source, list | tuple):
             assert main(["page", "-o", str(path), *source]) == 0
         else:
             path.write_bytes(page_html(page_data(source, None, tables_of(source))).encode())
-        defaults = {"locale": "en-US", "reduced_motion": "reduce", "offline": True}
-        contexts.append(browser.new_context(**defaults | options))
-        page = contexts[-1].new_page()
-        page.complaints = complaints
-        page.on("request", lambda request: requests.append(request.url.partition("#")[0]))
-        page.on("pageerror", lambda error: complaints.append(error.stack))
-        page.on("console", lambda message: complaints.append(message.text))
-        opened.append(path.as_uri())
-        page.goto(opened[-1] + (f"#{urlencode(fragment)}" if fragment else ""))
+        opened.append(page := tab(**options))
+        page.requests.clear()
+        page.complaints.clear()
+        page.goto(path.as_uri() + (f"#{urlencode(fragment)}" if fragment else ""))
         page.wait_for_selector("main[aria-busy=false]")
         return page
 
     yield visit
-    for context in contexts:
-        context.close()
-    assert complaints == []
-    assert set(requests) == set(opened)
+    (page,) = opened
+    assert page.complaints == []
+    assert set(page.requests) == {path.as_uri()}

@@ -63,7 +63,7 @@ def test_the_keyboard_alone_does_everything(visit):
 
 
 def test_stepping_and_playing_through_the_answer(visit):
-    page = visit()
+    page = visit(timezone_id="UTC")  # a tab of its own, whose clock may be stopped
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 60)
     page.get_by_role("button", name="Move 5: C").click()
