@@ -2,7 +2,7 @@
 
 import random
 import time
-from itertools import islice
+from itertools import islice, pairwise
 from math import factorial, inf
 
 import naive
@@ -13,6 +13,7 @@ from shortlex._engines import memory
 from shortlex._engines.deep.search import DeepSearch
 from shortlex._engines.deep.tuning import Tuning
 from shortlex._engines.run import Run
+from shortlex._model.boards import public_board
 from shortlex._model.question import pose
 
 SLICED = Tuning(shared_nodes=0, slice_nodes=2_000)
@@ -114,8 +115,31 @@ def test_twists_and_symmetric_views(way, name):
             legal = [m for m, step in enumerate(puzzle.steps(puzzle.pieces.mode(start))) if step]
             start = puzzle.trail(start, (rng.choice(legal),))[-1]
         word = search.word(pose(puzzle.pieces, start, puzzle.pieces.solved), Run(2))
-        board = shortlex._model.boards.public_board(puzzle.pieces, start)
+        board = public_board(puzzle.pieces, start)
         assert names(puzzle, word) == plain.solve(start=board).moves
+
+
+@pytest.mark.parametrize("labels", [range(7), [0, 0, 1, 1, 2, 3, 3]])
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_reversals_are_bounded_by_their_gaps(labels, mirrored):
+    flips = {f"F{k}": [*reversed(range(k)), *range(k, 7)] for k in range(2, 8)}
+    if mirrored:
+        flips = {name: [6 - cell for cell in reversed(move)] for name, move in flips.items()}
+    rng, puzzle = random.Random(mirrored), shortlex.Puzzle(flips, labels)
+    words = naive.words_from(labels, naive.turns(flips))
+    search = DeepSearch(puzzle, Tuning(planning=inf, ball_step=inf))
+    for case in range(40):
+        target = hide(rng, rng.choice(list(words)), case % 2 * 0.3)
+        word = search.word(ask(puzzle, None, target), Run(1))
+        assert names(puzzle, word) == first_match(words, target)
+
+
+def test_gaps_make_a_tall_stack_easy():
+    puzzle, stack = shortlex.load("pancake:24"), random.Random(0).sample(range(1, 25), 24)
+    word = DeepSearch(puzzle).word(ask(puzzle, stack, None), Run(2, timeout=30))
+    gaps = sum(abs(upper - lower) > 1 for upper, lower in pairwise([*stack, 25]))
+    assert puzzle.apply(names(puzzle, word), start=stack) == puzzle.solved
+    assert gaps <= len(word) <= gaps + 2
 
 
 @every_way
@@ -247,14 +271,14 @@ def test_a_short_scramble_builds_no_database():
 
 
 def test_a_hopeless_question_reports_and_stops_on_time():
-    puzzle, reports = shortlex.load("pancake:40"), []
+    puzzle, reports = shortlex.load("magic:20"), []
     question = ask(puzzle, None, random.Random(0).sample(range(1, 41), 40))
     search = DeepSearch(puzzle, Tuning(planning=inf))
-    search.word(ask(puzzle, None, puzzle.apply("F3 F9")), Run(2))
+    search.word(ask(puzzle, None, puzzle.apply("ABC")), Run(2))
     began = time.monotonic()
     with pytest.raises(shortlex.LimitError, match="time limit") as caught:
         search.word(question, Run(2, timeout=0.7, progress=reports.append))
     assert time.monotonic() - began < 3
     last = [report for report in reports if report.unit == "nodes"][-1]
-    assert 5 <= int(last.detail.split()[-1]) <= caught.value.lower_bound <= 12
+    assert 15 <= int(last.detail.split()[-1]) <= caught.value.lower_bound <= 60
     assert 0 < last.done <= last.total

@@ -95,20 +95,18 @@ def build_automaton(puzzle: Puzzle, words: int, keep_ties: bool, run: Run) -> Au
     while True:
         last = layers[-1]
         rows = after[last.links] if len(after) else shifts.after.copy()
-        after = np.concatenate([after, rows])
         parents, tried = np.nonzero(rows >= 0)
-        words -= rows.size
-        if words < 0 or not len(parents) or len(layers) > MAX_FACTOR:
-            return _merged(after, layers)
         children, _ = successors(shifts, np.ascontiguousarray(last.keys[:, 1:]), last.modes)
         keys = np.column_stack([last.keys[parents, 0], children[parents * moves + tried]])
         kept = _survivors(keys, lengths, len(layers), keep_ties, run)
-        states = np.where(kept, len(after) + np.cumsum(kept) - 1, -1)
-        after[len(after) - len(rows) + parents, tried] = states
-        parents, tried = parents[kept], tried[kept]
-        layers.append(
-            _Layer(keys[kept], rows[parents, tried], shifts.after[last.modes[parents], tried])
-        )
+        rows[parents[~kept], tried[~kept]] = -1
+        parents, tried, words = parents[kept], tried[kept], words - rows.size
+        if not 0 < len(parents) * moves <= words or len(layers) == MAX_FACTOR:
+            return _merged(np.concatenate([after, rows]), layers)  # the last words lead to links
+        reached = shifts.after[last.modes[parents], tried]
+        layers.append(_Layer(keys[kept], rows[parents, tried], reached))
+        rows[parents, tried] = len(after) + len(rows) + np.arange(len(parents))
+        after = np.concatenate([after, rows])
 
 
 def _names(keys: Keys) -> list[bytes]:
@@ -125,7 +123,7 @@ def _survivors(
         for name in _names(keys[first : first + 2**16]):
             kept.append(name not in lengths or (keep_ties and lengths[name] == length))
             lengths.setdefault(name, length)
-    return np.array(kept)
+    return np.array(kept, np.bool_)
 
 
 def _merged(after: States, layers: list[_Layer]) -> Automaton:

@@ -2,7 +2,7 @@
 
 Each depth of the `Stack` holds the children of some nodes of the depth above, in order. The
 kernel takes the next few that are alive, writes all their children to the depth below, and
-filters those through each pattern database in turn. Working on a batch lets it ask for every
+filters those through each bound in turn. Working on a batch lets it ask for every
 table entry before it reads the first, which hides most of the wait for memory. Boards are worked
 out only for the survivors, and those at the last depth are looked up in the ball.
 
@@ -20,6 +20,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from shortlex._engines.deep.automaton import Automaton
+from shortlex._engines.deep.gaps import Gaps
 from shortlex._engines.jit import helper
 from shortlex._engines.jit.bits import I8, I32, I64, address, call, intrinsic
 from shortlex._engines.layers.keys import (
@@ -53,6 +54,13 @@ class Probes(NamedTuple):
     floor: Numbers
 
 
+class Bounds(NamedTuple):
+    """The lower bounds on the moves that a node still needs."""
+
+    gaps: Gaps
+    probes: Probes
+
+
 class Course(NamedTuple):
     """What all the threads of one walk share."""
 
@@ -70,6 +78,7 @@ class Stack(NamedTuple):
     parent: NDArray[np.uint32]
     move: NDArray[np.uint16]
     state: NDArray[np.uint32]  # of the automaton
+    gaps: NDArray[np.int16]
     places: Numbers  # [probe, row]
     keys: Keys
     alive: NDArray[np.uint32]  # from `d * width`, the rows of depth d that survived
@@ -139,6 +148,30 @@ def _branch(automaton: Automaton, stack: Stack, depth: int, end: int) -> int:
         cursor += 1
     stack.cursor[depth] = cursor
     return row - first
+
+
+@helper
+def _colour(gaps: Gaps, bits: int, keys: Keys, row: Any, cell: Any) -> Any:
+    if cell == len(gaps.word):
+        return np.uint64(len(gaps.apart) - 1)
+    return keys[row, gaps.word[cell]] >> gaps.low[cell] & np.uint64((1 << bits) - 1)
+
+
+@helper
+def _prune_gaps(gaps: Gaps, bits: int, stack: Stack, first: int, count: int, left: int) -> int:
+    """Keep the nodes with at most `left` gaps. Returns their number."""
+    kept = 0
+    for at in range(count):
+        row = stack.alive[first + at]
+        parent, move = stack.parent[row], stack.move[row]
+        total = np.int64(stack.gaps[parent])
+        for side, sign in ((0, -1), (2, 1)):
+            one = _colour(gaps, bits, stack.keys, parent, gaps.pairs[move, side])
+            other = _colour(gaps, bits, stack.keys, parent, gaps.pairs[move, side + 1])
+            total += sign * gaps.apart[one, other]
+        stack.gaps[row], stack.alive[first + kept] = total, row
+        kept += bool(total <= left)
+    return kept
 
 
 @helper
@@ -229,7 +262,7 @@ def descend(
     course: Course,
     automaton: Automaton,
     shifts: Shifts,
-    probes: Probes,
+    bounds: Bounds,
     ball: Table,
     stack: Stack,
     nodes: int,
@@ -249,10 +282,13 @@ def descend(
         first, count = (depth + 1) * stack.width, _branch(automaton, stack, depth, end)
         stack.nodes[depth + 1] += count
         nodes -= count + 1
-        for probe in range(len(probes.table)):
+        left = course.length - depth - 1
+        if len(bounds.gaps.pairs):
+            count = _prune_gaps(bounds.gaps, shifts.bits, stack, first, count, left)
+        for probe in range(len(bounds.probes.table)):
             stack.looks[depth + 1] += count
             nodes -= count
-            count = _prune(probes, probe, stack, first, count, course.length - depth - 1)
+            count = _prune(bounds.probes, probe, stack, first, count, left)
         _move_boards(automaton, shifts, stack, first, count)
         if depth + 1 == last:
             stack.looks[last] += count

@@ -2,8 +2,8 @@
 
 Lengths are tried in turn, and each by a walk in move order, so the first word found is the
 shortlex one. Three tools shorten the walk, and none can change what it finds: the ball spares its
-last moves, pattern databases cut hopeless branches, and the automaton cuts repeated ones. With a
-large ball this is meet in the middle; with large databases it is IDA*.
+last moves, bounds cut hopeless branches, and the automaton cuts repeated ones. With a
+large ball this is meet in the middle; with large pattern databases it is IDA*.
 
 Before each length, the last walk gives a guess at the next one's cost. A tool is enlarged once its
 *credit* (the work that it could have spared so far) and the work ahead reach its price. So the
@@ -19,7 +19,9 @@ import numpy as np
 
 from shortlex._engines.deep.automaton import Automata, Automaton
 from shortlex._engines.deep.databases import Shelf, probes_of
-from shortlex._engines.deep.perimeter import Perimeter
+from shortlex._engines.deep.descent import Bounds
+from shortlex._engines.deep.gaps import gaps_of
+from shortlex._engines.deep.perimeter import Perimeter, packing_for
 from shortlex._engines.deep.tuning import Tuning
 from shortlex._engines.deep.walk import Effort, Hits, Root, Walk
 from shortlex._engines.memory import size_text
@@ -41,6 +43,7 @@ class Kit:
     def __init__(self, puzzle: Puzzle, question: Question, tuning: Tuning) -> None:
         self.puzzle, self.tuning = puzzle, tuning
         self.shelf = Shelf(puzzle, question.goal, question.blank, tuning)
+        self.gaps = gaps_of(puzzle, question.goal, packing_for(question))
         self.perimeter: Perimeter | None = None
         self.alternates = question.distinct and all(_is_odd(move.action) for move in puzzle.in_play)
         self.questions = 0
@@ -177,8 +180,8 @@ class Hunt:
         kit, run, start = self._kit, self._run, self._question.start
         automaton, databases = self._automaton(keep_ties), list(kit.shelf.databases)
         probes, places = probes_of(databases, start, len(kit.puzzle.in_play), self.perimeter.radius)
-        root = Root(self._key, self._question.mode(start), places)
-        walk = Walk(root, automaton, probes, self.perimeter, kit.tuning)
+        root = Root(self._key, self._question.mode(start), kit.gaps.count(start), places)
+        walk = Walk(root, automaton, Bounds(kit.gaps, probes), self.perimeter, kit.tuning)
         detail = f"length {length}; none under {run.lower_bound}"
         effort = Effort()
         try:

@@ -27,14 +27,18 @@ MAX_LISTING = 200_000  # cells written while listing the goal boards
 COUNTED_STEPS = 2**16  # at a time
 
 
+def packing_for(question: Question) -> Packing:
+    """A packing with room for the question's colours."""
+    colours = frozenset(question.start).union(*set(question.goal))
+    return Packing.of(len(question.start), max(colours) + 1)
+
+
 class Perimeter:
     """The boards near the goal of a question. If it is `reusable`, any start may use it."""
 
     def __init__(self, puzzle: Puzzle, question: Question, run: Run) -> None:
         self._question = question
-        self.packing = packing = Packing.of(
-            puzzle.cells, max(question.start + (question.target or ())) + 1
-        )
+        self.packing = packing = packing_for(question)
         self.shifts = shifts_of(puzzle, packing, question.blank, run)
         self._backward = shifts_of(puzzle, packing, question.blank, run, backward=True)
         self._scout: Ball | None = None

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shortlex._engines.deep.automaton import Automaton
-from shortlex._engines.deep.descent import DEPTH, HITS, TICKET, Course, Probes, Stack, descend
+from shortlex._engines.deep.descent import DEPTH, HITS, TICKET, Bounds, Course, Stack, descend
 from shortlex._engines.deep.perimeter import Perimeter
 from shortlex._engines.deep.tuning import Tuning
 from shortlex._engines.layers.packing import FREE_BYTES, Keys
@@ -30,6 +30,7 @@ class Root(NamedTuple):
 
     key: Keys
     mode: int
+    gaps: int
     places: list[int]  # in each probe
 
 
@@ -56,9 +57,9 @@ class Walk:
     """The tree of the words that `automaton` accepts from a root."""
 
     def __init__(
-        self, root: Root, automaton: Automaton, probes: Probes, perimeter: Perimeter, tuning: Tuning
+        self, root: Root, automaton: Automaton, bounds: Bounds, perimeter: Perimeter, tuning: Tuning
     ) -> None:
-        self._root, self._automaton, self._probes = root, automaton, probes
+        self._root, self._automaton, self._bounds = root, automaton, bounds
         self._perimeter, self._tuning = perimeter, tuning
         self._stacks: list[Stack] = []
         self._subtrees = 1.0
@@ -84,7 +85,7 @@ class Walk:
         nodes = max(1, int(self._tuning.slice_nodes / shifts.effort))
 
         def work(stack: Stack) -> None:
-            descend(course, self._automaton, shifts, self._probes, ball, stack, nodes)
+            descend(course, self._automaton, shifts, self._bounds, ball, stack, nodes)
 
         while busy := [stack for stack in self._stacks if stack.status[DEPTH] >= 0]:
             ready = [stack for stack in busy if stack.status[HITS] < most_hits]
@@ -106,7 +107,7 @@ class Walk:
         moves = self._automaton.after.shape[1]
         width = max(moves, min(BATCH, FREE_BYTES // 64 // words))
         rows, hits = depths * width, most_hits - 1 + width
-        size = rows * (14 + 8 * probes + 8 * words) + hits * (8 + 2 * depths + 8 * words)
+        size = rows * (16 + 8 * probes + 8 * words) + hits * (8 + 2 * depths + 8 * words)
         if size > 4 * FREE_BYTES:
             run.need(size, f"the search at length {course.length}")
         stack = Stack(
@@ -114,6 +115,7 @@ class Walk:
             parent=np.empty(rows, np.uint32),
             move=np.empty(rows, np.uint16),
             state=np.empty(rows, np.uint32),
+            gaps=np.empty(rows, np.int16),
             places=np.empty((probes, rows), np.int64),
             keys=np.empty((rows, words), np.uint64),
             alive=np.empty(rows, np.uint32),
@@ -127,7 +129,7 @@ class Walk:
             hit_words=np.empty((hits, depths - 1), np.uint16),
             hit_keys=np.empty((hits, words), np.uint64),
         )
-        stack.keys[:1], stack.state[0], stack.places[:, 0] = self._root
+        stack.keys[:1], stack.state[0], stack.gaps[0], stack.places[:, 0] = self._root
         stack.alive[0] = 0
         return stack
 
