@@ -1,4 +1,5 @@
 import json
+import py_compile
 import sys
 from pathlib import Path
 
@@ -16,10 +17,11 @@ T = [2, 3, 1, 4, 5, 6]
 """
 
 
-@pytest.fixture
-def student():
-    """The command that starts student.py."""
-    return [sys.executable, "-S", str(Path(__file__).with_name("student.py"))]
+@pytest.fixture(scope="session")
+def student(tmp_path_factory):
+    """The command that starts student.py, compiled once for its hundreds of runs."""
+    source, folder = Path(__file__).with_name("student.py"), tmp_path_factory.mktemp("student")
+    return [sys.executable, "-S", py_compile.compile(source, str(folder / "student.pyc"))]
 
 
 @pytest.fixture

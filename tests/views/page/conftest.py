@@ -42,8 +42,8 @@ def tab(browser):
 
     def tab(**options):
         key = repr(options)
-        if key not in tabs or tabs[key].is_closed():
-            defaults = {"locale": "en-US", "reduced_motion": "reduce", "offline": True}
+        if key not in tabs:
+            defaults = {"locale": "en-US", "offline": True}
             page = tabs[key] = browser.new_page(**defaults | options)
             page.requests, page.complaints = [], []
             page.on("request", lambda request: page.requests.append(request.url.partition("#")[0]))
@@ -62,12 +62,13 @@ def visit(tab, tmp_path):
     """
     path, opened = tmp_path / "page.html", []
 
-    def visit(source=("26845731",), fragment=None, **options):
+    def visit(source=("26845731",), fragment=None, motion="reduce", **options):
         if isinstance(source, list | tuple):
             assert main(["page", "-o", str(path), *source]) == 0
         else:
             path.write_bytes(page_html(page_data(source, None, tables_of(source))).encode())
         opened.append(page := tab(**options))
+        page.emulate_media(reduced_motion=motion)
         page.requests.clear()
         page.complaints.clear()
         page.goto(path.as_uri() + (f"#{urlencode(fragment)}" if fragment else ""))

@@ -195,5 +195,5 @@ def test_the_policy_allows_the_page_s_own_code_and_nothing_else(visit):
         })"""
     )
     assert breach == "connect-src"
-    page.close()
+    page.reload()  # so that the whole log has arrived
     page.complaints.clear()  # the refusal is logged

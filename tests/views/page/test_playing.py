@@ -82,7 +82,7 @@ def test_stepping_and_playing_through_the_answer(visit):
 
 @pytest.mark.parametrize(("motion", "sliding"), [("no-preference", 4), ("reduce", 0)])
 def test_the_tiles_that_move_slide_unless_motion_is_reduced(visit, motion, sliding):
-    page = visit(reduced_motion=motion)
+    page = visit(motion=motion)
     move_c = "document.querySelectorAll('#moves button')[2].click()"
     assert page.evaluate(f"{move_c}, document.getAnimations().length") == sliding
 
