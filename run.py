@@ -7,6 +7,8 @@
 The first call makes the environment `.venv` beside this file and installs into it.
 """
 
+import os
+import signal
 import subprocess
 import sys
 import venv
@@ -31,17 +33,26 @@ def install(extra: str) -> None:
     stamp.write_bytes(wanted)
 
 
+def hand_over(program: str, *arguments: str) -> int:
+    """Let a program of the environment take this one's place, so that signals are its own."""
+    command = [str(PROGRAMS / program), *arguments]
+    if sys.platform != "win32":
+        os.execv(command[0], command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Windows tells both: wait while it tidies up
+    return subprocess.call(command)
+
+
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[test]")
-        pytest = [PROGRAMS / "python", "-m", "pytest", "--numprocesses=2", *arguments[1:]]
-        return subprocess.call(pytest, cwd=ROOT)
+        os.chdir(ROOT)
+        return hand_over("python", "-m", "pytest", "--numprocesses=2", *arguments[1:])
     if arguments == ["lint"]:
         install("[dev]")
         checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
         return max(subprocess.call([PROGRAMS / name, *rest], cwd=ROOT) for name, *rest in checks)
     install("")
-    return subprocess.call([PROGRAMS / "shortlex", *arguments])
+    return hand_over("shortlex", *arguments)
 
 
 if __name__ == "__main__":
