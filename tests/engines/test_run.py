@@ -1,3 +1,8 @@
+import subprocess
+import sys
+import threading
+import time
+
 import pytest
 
 from shortlex import InputError, LimitError
@@ -46,3 +51,41 @@ def test_map_keeps_order_and_reads_little_ahead(threads):
     results = Run(threads).map(lambda item: item * item, items)
     assert [next(results) for _ in range(5)] == [0, 1, 4, 9, 16]
     assert next(items) < 15
+
+
+def test_leaving_a_map_cancels_the_compilation_on_its_threads():
+    import numba
+
+    double, begun, ends = numba.njit(lambda x: 2 * x), threading.Event(), []
+
+    def task(item):
+        if item == 0:
+            begun.wait()
+            raise KeyboardInterrupt
+        begun.set()
+        time.sleep(0.5)
+        ends.append(double(item))
+
+    with pytest.raises(KeyboardInterrupt):
+        list(Run(2).map(task, range(2)))
+    assert ends == []
+    assert double(4) == 8
+
+
+def test_a_ctrl_c_that_lands_in_a_callback_from_c_still_stops_the_command():
+    program = """if True:
+        import ctypes, signal, sys, time
+        from shortlex._cli import main
+
+        def command(argv):
+            ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGINT))()
+            for _ in range(500):
+                time.sleep(0.01)
+            return 0
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        main._run = command
+        sys.exit(main.main())
+    """
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (130, "shortlex: interrupted\n")

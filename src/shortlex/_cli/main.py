@@ -40,6 +40,8 @@ NO_ANSWER, BAD_INPUT, STOPPED, BUG, INTERRUPTED = 1, 2, 3, 70, 130
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     _prepare_streams()
+    if argv is None:
+        sys.unraisablehook = _repeat_lost_interrupt
     try:
         try:
             return _run(list(sys.argv[1:] if argv is None else argv))
@@ -64,6 +66,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception:  # Python's own status would be 1, which here means a proof
         sys.excepthook(*sys.exc_info())
         return _fail(BUG, "this is a bug in shortlex, not a fault in the input")
+
+
+def _repeat_lost_interrupt(lost: sys.UnraisableHookArgs) -> None:
+    """Python drops a Ctrl-C that lands in a callback from C, and compiling is full of those."""
+    if lost.exc_type is not KeyboardInterrupt:
+        sys.__unraisablehook__(lost)
+        return
+    from _thread import interrupt_main
+    from threading import Timer
+
+    again = Timer(0.02, interrupt_main)
+    again.daemon = True
+    again.start()
 
 
 def _run(argv: list[str]) -> int:

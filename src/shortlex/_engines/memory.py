@@ -9,7 +9,8 @@ from functools import cache
 from shortlex._model.errors import InputError, quoted
 
 DEFAULT_SHARE = 0.75  # of what is available when it is first asked
-COMPILER_BYTES = 130 * 2**20  # what importing Numba and loading kernels adds
+NUMBA_BYTES = 120 * 2**20  # what importing Numba and loading kernels adds
+COMPILER_BYTES = 50 * 2**20  # and what compiling adds, for a kernel that is not cached yet
 
 _UNITS = "KMGTPE"
 _GROUP_FILES = (  # a container's limit and use: control groups, version 2 and version 1
@@ -26,9 +27,10 @@ _GROUP_FILES = (  # a container's limit and use: control groups, version 2 and v
 def parse_size(size: int | str) -> int:
     """Bytes from a number or from text such as `300M`, `1.5GB` or `4GiB`. K is 1,024."""
     match = re.fullmatch(r"(\d{1,20}(?:\.\d+)?) ?(?:([KMGTP])I?)?B?", str(size).strip().upper())
-    if not match or float(match[1]) == 0:
+    unit = 1024 ** (_UNITS.index(match[2]) + 1) if match and match[2] else 1
+    if not match or float(match[1]) * unit < 1:
         raise InputError(f"{quoted(size)} is not a size; write it as in 300M or 4G")
-    return int(float(match[1]) * 1024 ** (_UNITS.index(match[2]) + 1 if match[2] else 0))
+    return int(float(match[1]) * unit)
 
 
 def size_text(size: int) -> str:
@@ -54,10 +56,13 @@ def in_use() -> int:
 
 
 def compiler_bytes() -> int:
-    """What running a kernel will still add to the resident size."""
-    if "numba.cpython.charseq" in sys.modules:  # Numba imports it along with the first kernel
+    """What running kernels may still add to the resident size.
+
+    Nothing tells ahead whether a kernel is cached, so room is kept until the compiler has run.
+    """
+    if "numba.cpython.charseq" in sys.modules:  # only the compiler imports it
         return 0
-    return COMPILER_BYTES // 3 if "numba" in sys.modules else COMPILER_BYTES
+    return COMPILER_BYTES + (0 if "numba" in sys.modules else NUMBA_BYTES)
 
 
 def cap(chosen: int | None) -> int:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
 from typing import Literal, NamedTuple, TypeVar
 
 from shortlex._engines import memory as ram
-from shortlex._model.errors import LimitError
+from shortlex._model.errors import LimitError, counted
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -71,8 +72,9 @@ class Run:
 
     def stop(self, why: str) -> LimitError:
         """The error for a limit, with the lower bound proved so far."""
-        bound = f"; any answer has at least {self.lower_bound} moves" if self.lower_bound else ""
-        return LimitError(why + bound, self.lower_bound)
+        if self.lower_bound:
+            why += f"; any answer has at least {counted(self.lower_bound, 'move')}"
+        return LimitError(why, self.lower_bound)
 
     def room(self) -> int:
         """How many more bytes the process may take now."""
@@ -102,8 +104,9 @@ class Run:
         from collections import deque
         from concurrent.futures import Future, ThreadPoolExecutor
 
-        pool = ThreadPoolExecutor(self.threads)
         queued: deque[Future[R]] = deque()
+        name = f"shortlex-{id(queued)}-"
+        pool = ThreadPoolExecutor(self.threads, name)
         try:
             for item in items:
                 queued.append(pool.submit(task, item))
@@ -111,5 +114,12 @@ class Run:
                     yield queued.popleft().result()
             while queued:
                 yield queued.popleft().result()
+        except BaseException:
+            if "numba" in sys.modules:
+                from shortlex._engines.compiling import cancelled_on
+
+                with cancelled_on(name):
+                    pool.shutdown(cancel_futures=True)
+            raise
         finally:
             pool.shutdown(cancel_futures=True)
