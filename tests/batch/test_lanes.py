@@ -8,8 +8,10 @@ import pytest
 
 import shortlex
 from shortlex._batch import feed
+from shortlex._batch.arrays import ArrayLane
 from shortlex._batch.compiled import CompiledLane
 from shortlex._batch.questions import read_line
+from shortlex._engines import memory
 
 SOLVED = "12345678"
 
@@ -181,3 +183,13 @@ def test_a_pipe_switches_lanes_once_it_has_proved_large(run, monkeypatch):
     ran = run("".join(f"{start} {target}\n" for start, target, _ in asked), "batch", piped=True)
     assert ran.lines == [word for *_, word in asked]
     assert 5_000 < sum(block.questions for block in blocks) < 15_000
+
+
+@pytest.mark.parametrize(("cap", "built"), [("25M", 0), ("100M", 1)])
+def test_the_numpy_lane_keeps_within_the_memory(run, monkeypatch, cap, built):
+    lanes, build = [], ArrayLane.__init__
+    monkeypatch.setattr(ArrayLane, "__init__", lambda *given: lanes.append(build(*given)))
+    monkeypatch.setattr(feed, "ARRAYS_BEAT_QUICK", 0)
+    monkeypatch.setattr(memory, "in_use", lambda: 0)
+    assert run("26845731\n", "batch", "--memory", cap).lines == ["BCABCCB"]
+    assert len(lanes) == built

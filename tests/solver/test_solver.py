@@ -8,7 +8,7 @@ import pytest
 
 import shortlex
 from shortlex import InputError, LimitError, NoAnswerError, Solver
-from shortlex._engines import store
+from shortlex._engines import memory, store
 from shortlex._solver import planner
 from shortlex._solver.solver import planner_of, run_of
 
@@ -133,13 +133,71 @@ def test_solve_many_equals_the_naive_words(magic_words, rows, kind):
     )
     wanted = [word if len(word) <= 18 else None for word in map(magic_words.get, relative)]
     assert [answer and answer.moves for answer in answers] == wanted
-    assert answers.statuses == ["none" if word is None else "solved" for word in wanted]
+    assert answers.statuses == ["none" if word is None else "ok" for word in wanted]
+
+
+@pytest.mark.parametrize("dtype", ["u1", ">i4", "u8", "f2", "f8", "O", "U3", "S1"])
+def test_arrays_of_any_type_that_holds_labels(dtype):
+    targets = np.array([[2, 6, 8, 4, 5, 7, 3, 1], [8, 7, 6, 5, 4, 3, 2, 1]]).astype(dtype)
+    assert list(map(str, Solver(shortlex.load()).solve_many(targets))) == ["BCABCCB", "A"]
+
+
+def test_masked_entries_are_wildcards():
+    targets = np.ma.masked_greater([[2, 1, 3, 4, 5, 6, 7, 8]], 2)
+    assert str(Solver(shortlex.load()).solve_many(targets)[0]) == "CABBCA"
+
+
+@pytest.mark.parametrize(
+    "targets", [np.array(3), {"26845731"}, np.array([SOLVED]) + 0.5, np.full((1, 8), np.nan)]
+)
+def test_what_is_no_ordered_list_of_boards_is_refused(targets):
+    with pytest.raises(InputError, match="targets"):
+        Solver(shortlex.load()).solve_many(targets)
+
+
+def test_a_table_too_slow_for_the_time_limit_costs_no_easy_row():
+    puzzle = shortlex.load("lrx:13")
+    notes = []
+    solver = Solver(puzzle, progress=notes.append)
+    run = run_of(solver, timeout=2)
+    start, target = puzzle.read(None), puzzle.read(puzzle.apply("X"))
+    assert puzzle.spell(planner_of(solver).word(start, target, run, expected=10**6)) == "X"
+    assert any("longer than the time limit" in note.text for note in notes)
+
+
+@pytest.mark.parametrize("slides", [False, True])
+def test_many_starts_with_repeated_labels_share_one_table(slides, tmp_path):
+    rng, turns = random.Random(1), {"L": [1, 2, 3, 4, 5, 0], "X": [1, 0, 2, 3, 4, 5]}
+    puzzle, successors = shortlex.Puzzle(turns, [1, 0, 0, 2, 1, 0]), naive.turns(turns)
+    if slides:
+        (tmp_path / "pairs.toml").write_text(
+            'format = 1\nsolved = "a a b b c x"\nblank = "x"\nlayout = [[1, 2, 3], [4, 5, 6]]\n'
+            '[moves]\nd = "down"\nl = "left"\nr = "right"\nu = "up"\n'
+        )
+        puzzle, successors = shortlex.load(tmp_path / "pairs.toml"), naive.slides(2, 3)
+    solver = Solver(puzzle)
+    for _ in range(12):
+        start = tuple(rng.sample(puzzle.solved, 6))
+        word = naive.words_from(start, successors)[puzzle.solved]
+        assert solver.solve(start=start).moves == word
+        every = naive.all_shortest(start, puzzle.solved, successors, len(word))
+        assert [answer.moves for answer in solver.solve_all(start=start)] == every
+    assert len(planner_of(solver).plain._tables) == 1
+
+
+def test_a_list_of_farthest_boards_counts_against_the_memory(monkeypatch):
+    monkeypatch.setattr(memory, "in_use", lambda: 0)
+    monkeypatch.setattr(memory, "compiler_bytes", lambda: 0)
+    solver = Solver(shortlex.load("pancake:10"), memory="20M")
+    with pytest.raises(LimitError, match="73,232 farthest boards needs"):
+        solver.census(farthest=10**9)
+    assert len(solver.census(farthest=1000).farthest) == 1000
 
 
 def test_a_row_without_a_word_does_not_cost_the_others():
     solver = Solver(shortlex.load("slide:2x2"))
     answers = solver.solve_many(starts=["12x3", "213x", "123x"])
-    assert answers.statuses == ["solved", "unreachable", "solved"]
+    assert answers.statuses == ["ok", "unreachable", "ok"]
     assert answers.lengths == [1, None, 0]
     assert str(answers[0]) == "r"
     assert not solver.solve_many([])

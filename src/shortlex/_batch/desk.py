@@ -7,6 +7,7 @@ answer is written as soon as it is found.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
@@ -47,7 +48,7 @@ class Desk:
         self.first_stop: LimitError | None = None
         self.share: Callable[[], float | None] = lambda: None  # how much of the input is read
         self.shows_progress = False
-        self._timeout = timeout
+        self._run = partial(run_of, solver, timeout)  # for so many questions
         self._planner = planner_of(solver)
         self._waiting: list[Ticket | bytes] = []
         self._small: SmallTable | None = None
@@ -95,7 +96,7 @@ class Desk:
         if not self._small_tried:
             self._small_tried = True
             try:
-                self._small = self._planner.small_table(run_of(self.solver, self._time(expected)))
+                self._small = self._planner.small_table(self._run(expected))
             except LimitError:
                 self._small = None
         return self._small
@@ -108,15 +109,11 @@ class Desk:
         if expected < self._bulk_from.get(modes, BULK_FROM):
             return self._bulks.get(modes)
         try:
-            bulk = self._planner.bulk(run_of(self.solver, self._time(expected)), expected, modes)
+            bulk = self._planner.bulk(self._run(expected), expected, modes)
         except LimitError:
             bulk = None
         self._bulks[modes], self._bulk_from[modes] = bulk, inf if bulk else 2 * expected
         return bulk
-
-    def _time(self, questions: int) -> float | None:
-        """A table that serves many questions may take the time allowed to all of them."""
-        return self._timeout and self._timeout * questions
 
     def _outcomes(self, tickets: Sequence[Ticket]) -> Iterator[Outcome]:
         asked, share = self.answered + len(tickets), self.share()
@@ -145,7 +142,7 @@ class Desk:
 
     def _search(self, ticket: Ticket, expected: int) -> Outcome:
         self._searches += 1
-        run = run_of(self.solver, self._timeout)
+        run = self._run(1)
         try:
             return self._planner.word(ticket.start, ticket.target, run, ticket.limit, expected)
         except NoAnswerError as error:

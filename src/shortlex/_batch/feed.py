@@ -23,6 +23,9 @@ COMPILED_BEATS_QUICK = 3_000_000
 COMPILED_BEATS_PARSER = 20_000
 ARRAY_CELLS = 9  # the most: there is a line for each of their orders
 THREAD_BLOCK = 2**19
+ARRAY_BYTES = 30 * 2**20  # NumPy and a block's arrays
+LINE_BYTES = 200  # for each line that the arrays keep
+THREAD_BYTES = 8 * 2**20  # the blocks and answers that a thread has in hand
 MOST_THREADS = 8  # more would wait for the one that reads and writes, and hold blocks in memory
 PIPE_PATIENCE = 0.002  # seconds that the threads wait for a writer before they drain
 
@@ -54,6 +57,7 @@ class Feed:
         self._source, self._desk = source, desk
         self._number = self._consumed = 0
         self._lane: Lane | None = None
+        self._threads = 1  # the most that the lane can use
         self._halfway = False  # whether the next block begins with the target of a pair
         desk.share = lambda: self._consumed / source.size if source.size else None
 
@@ -112,7 +116,7 @@ class Feed:
                 yield block, [Stretch(len(block))]
                 continue
             run = run_of(self._desk.solver)
-            run.threads = min(run.threads, MOST_THREADS) if lane.threaded else 1
+            run.threads = min(run.threads, self._threads)
             yield from run.map(_cut, self._burst(block, forms, lane))
 
     def _burst(self, block: bytes, forms: Forms, lane: Lane) -> Iterator[_Task]:
@@ -128,6 +132,7 @@ class Feed:
         """Move to a faster lane once the questions to come are enough to pay for it."""
         if self._lane and self._lane.threaded:
             return
+        run = run_of(self._desk.solver)
         desk, size, sample = self._desk, self._source.size, block[:4096]
         density = sample.count(b"\n") / len(sample)
         if forms.across:
@@ -139,11 +144,15 @@ class Feed:
         if expected >= enough and (bulk := desk.bulk(expected)):
             from shortlex._batch.compiled import CompiledLane
 
-            run_of(desk.solver).note("the input is large: reading it with compiled code")
+            run.note("the input is large: reading it with compiled code")
+            self._threads = max(1, min(MOST_THREADS, run.room() // THREAD_BYTES))
             self._lane = CompiledLane(forms, bulk, limit)
         elif table:
             kind = QuickLane
-            if expected >= ARRAYS_BEAT_QUICK and len(forms.labels) <= ARRAY_CELLS:
+            arrays = expected >= ARRAYS_BEAT_QUICK and len(forms.labels) <= ARRAY_CELLS
+            if arrays and (
+                run.memory is None or run.fits(ARRAY_BYTES + LINE_BYTES * len(table.words))
+            ):
                 from shortlex._batch.arrays import ArrayLane
 
                 kind = ArrayLane

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Mapping
 
 from shortlex._batch.desk import Outcome
 from shortlex._batch.questions import Pair
-from shortlex._engines.outcomes import STATUS_NAMES
+from shortlex._engines.outcomes import OK, STATUS_NAMES
 from shortlex._model.board_text import fold
 from shortlex._model.boards import public_board
 from shortlex._model.puzzle import Puzzle
 
 ADDED_COLUMNS = ("word", "length", "status")
-OK = "ok"
 
 
 def encoded(text: str, encoding: str = "utf-8") -> bytes:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 UNREACHABLE, NONE, UNKNOWN = -1, -2, -3  # in place of a length
+OK = "ok"  # the status of a question that has a word
 STATUS_NAMES = {UNREACHABLE: "unreachable", NONE: "none", UNKNOWN: "unknown"}
 
 

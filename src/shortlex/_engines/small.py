@@ -29,19 +29,26 @@ def relabelled(start: bytes, target: bytes) -> bytes:
 
 
 class SmallTable:
-    """The shortlex word from `root` to every board met so far. It grows a layer at a time."""
+    """The shortlex word from `root` to every board met so far. It grows a layer at a time.
 
-    def __init__(self, puzzle: Puzzle, root: Sequence[int], blank: int | None = None) -> None:
+    With `backward` it undoes the moves, so that a word's length is the distance back to `root`.
+    """
+
+    def __init__(
+        self, puzzle: Puzzle, root: Sequence[int], blank: int | None = None, backward: bool = False
+    ) -> None:
         self.words = {bytes(root): ""}
         self.frontier = [bytes(root)]  # the last layer that is not empty
         self.counts = [1]
         self.complete = False
-        self._blank = blank
+        self._puzzle, self._blank = puzzle, blank
 
         @cache
         def moves(mode: int) -> list[tuple[str, bytes]]:
-            steps = enumerate(puzzle.steps(mode))
-            return [(chr(number), bytes(step.perm)) for number, step in steps if step]
+            steps = puzzle.steps(mode)
+            if backward:
+                steps = tuple(move.action.power(-1).at(mode) for move in puzzle.in_play)
+            return [(chr(number), bytes(step.perm)) for number, step in enumerate(steps) if step]
 
         self._moves = moves
 
@@ -66,6 +73,20 @@ class SmallTable:
         if layer:
             self.frontier, self.counts = layer, [*self.counts, len(layer)]
         self.complete = not layer
+
+    def way_back(self, board: bytes) -> str | None:
+        """The word from a board to a backward table's root, by the first moves that get nearer."""
+        if board not in self.words:
+            return None
+        word = ""
+        for left in reversed(range(len(self.words[board]))):
+            mode = 0 if self._blank is None else board.index(self._blank)
+            for number, step in enumerate(self._puzzle.steps(mode)):
+                after = bytes(map(board.__getitem__, step.perm)) if step else b""
+                if after in self.words and len(self.words[after]) == left:
+                    board, word = after, word + chr(number)
+                    break
+        return word
 
     def meet(self, target: bytes) -> str | None:
         """The word to a target up to twice as far as the table reaches, from `0 1 ... n-1`.

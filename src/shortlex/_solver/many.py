@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from typing import TYPE_CHECKING, Any, overload
 
-from shortlex._engines.outcomes import NONE, STATUS_NAMES, UNKNOWN, UNREACHABLE
+from shortlex._engines.outcomes import NONE, OK, STATUS_NAMES, UNKNOWN, UNREACHABLE
 from shortlex._engines.run import Run
 from shortlex._model.errors import InputError, LimitError, NoAnswerError
 from shortlex._model.moves import Word
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     Rows = list[Board] | NDArray[np.uint8]
+
+NewRun = Callable[[int], Run]  # with the time allowed to so many questions
 
 _TASK_ROWS = 2**15
 
@@ -36,8 +38,8 @@ class Answers(Sequence[Answer | None]):
 
     @property
     def statuses(self) -> list[str]:
-        """Each is `solved`, `unreachable`, `none` (within `max_length`) or `unknown` (a limit)."""
-        return [STATUS_NAMES.get(code, "solved") for code in self._codes]
+        """Each is `ok`, `unreachable`, `none` (within `max_length`) or `unknown` (a limit)."""
+        return [STATUS_NAMES.get(code, OK) for code in self._codes]
 
     def __len__(self) -> int:
         return len(self._codes)
@@ -56,7 +58,7 @@ class Answers(Sequence[Answer | None]):
 
 
 def solve_many(
-    planner: Planner, starts: Any, targets: Any, new_run: Callable[[], Run], max_length: int | None
+    planner: Planner, starts: Any, targets: Any, new_run: NewRun, max_length: int | None
 ) -> Answers:
     """Every board is checked first. Each question that is searched for gets a run of its own."""
     puzzle = planner.puzzle
@@ -69,8 +71,8 @@ def solve_many(
         ends = _solved_rows(puzzle, begins)
     elif len(begins) != len(ends):
         raise InputError(f"there are {len(begins):,} starts but {len(ends):,} targets")
-    if bulk := _bulk(planner, ends, new_run()):
-        codes, word = _look_up(bulk, begins, ends, new_run(), max_length)
+    if bulk := _bulk(planner, ends, new_run(len(ends))):
+        codes, word = _look_up(bulk, begins, ends, new_run(1), max_length)
     else:
         codes, word = _one_by_one(planner, begins, ends, new_run, max_length)
     return Answers(codes, lambda k: Answer(puzzle, _row(begins, k), _row(ends, k), word(k)))
@@ -91,10 +93,13 @@ def _solved_rows(puzzle: Puzzle, like: Rows) -> Rows:
 def _read(puzzle: Puzzle, boards: Any, role: str) -> Rows:
     if boards is None:
         return []
-    if isinstance(boards, str | bytes | dict) or not isinstance(boards, Iterable):
+    if hasattr(boards, "__array__"):
+        array = _as_labels(boards)
+        if (colours := _from_array(puzzle, array)) is not None:
+            return colours
+        boards = array.tolist()
+    if isinstance(boards, str | bytes | dict | Set) or not isinstance(boards, Iterable):
         raise InputError(f"the {role}s must be a list or an array of boards")
-    if (colours := _from_array(puzzle, boards)) is not None:
-        return colours
     rows = []
     for number, board in enumerate(boards):
         try:
@@ -104,15 +109,28 @@ def _read(puzzle: Puzzle, boards: Any, role: str) -> Rows:
     return rows
 
 
-def _from_array(puzzle: Puzzle, boards: Any) -> NDArray[np.uint8] | None:
-    """The colours of an array of valid plain boards. Anything else is for the one parser."""
-    pieces = puzzle.pieces
-    shape = getattr(boards, "shape", ())
-    if shape[1:] != (puzzle.cells,) or not pieces.plain or pieces.colours > 256:
-        return None
+def _as_labels(boards: Any) -> NDArray[Any]:
+    """An array or a data frame, with bytes as text, whole floats as integers, masked as `?`."""
     import numpy as np
 
     given = np.asarray(boards)
+    if given.dtype.kind == "S":
+        given = np.char.decode(given, "utf-8", "replace")
+    elif given.dtype.kind == "f" and (np.abs(given) < np.float64(2**53)).all():
+        whole = given.astype(np.int64)
+        given = whole if (whole == given).all() else given
+    if np.ma.isMaskedArray(boards) and boards.mask.any():
+        given = np.where(boards.mask, np.array(None), given)
+    return given
+
+
+def _from_array(puzzle: Puzzle, given: NDArray[Any]) -> NDArray[np.uint8] | None:
+    """The colours of an array of valid plain boards. Anything else is for the one parser."""
+    pieces = puzzle.pieces
+    if given.shape[1:] != (puzzle.cells,) or not pieces.plain or pieces.colours > 256:
+        return None
+    import numpy as np
+
     labels = np.array([meaning.label for meaning in pieces.meanings[: pieces.colours]])
     if not ({given.dtype.kind, labels.dtype.kind} <= set("iu") or given.dtype.kind == "U"):
         return None
@@ -153,13 +171,13 @@ def _look_up(
 
 
 def _one_by_one(
-    planner: Planner, begins: Rows, ends: Rows, new_run: Callable[[], Run], max_length: int | None
+    planner: Planner, begins: Rows, ends: Rows, new_run: NewRun, max_length: int | None
 ) -> tuple[list[int], Callable[[int], Word]]:
     codes, words = [], {}
     for row in range(len(ends)):
         question = _row(begins, row), _row(ends, row)
         try:
-            words[row] = planner.word(*question, new_run(), max_length, len(ends) - row)
+            words[row] = planner.word(*question, new_run(1), max_length, len(ends) - row)
             codes.append(len(words[row]))
         except NoAnswerError as error:
             codes.append(UNREACHABLE if error.unreachable else NONE)

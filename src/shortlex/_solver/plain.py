@@ -6,10 +6,11 @@ A small space gets its whole table. In a large one, the first layers still settl
 from __future__ import annotations
 
 from itertools import islice
+from typing import NamedTuple
 
 from shortlex._engines.paths import ShortestPaths
 from shortlex._engines.run import Run
-from shortlex._engines.small import IDENTITY, SmallTable, relabelled
+from shortlex._engines.small import SmallTable, relabelled
 from shortlex._model.moves import Word
 from shortlex._model.puzzle import Puzzle
 from shortlex._model.question import Question
@@ -17,24 +18,35 @@ from shortlex._model.question import Question
 SMALL_WORK = 1_500_000  # boards times moves: under half a second
 PROBE_WORK = 250_000  # the same, for the first layers of a large space
 _KEPT_BOARDS = 2_000_000
-_BOARD_BYTES = 250  # in a table, beside its cells
+_BOARD_BYTES = 250  # in a table, beside its cells and its word
+_LONG_WORDS = 500  # from this length on, even a small space may not fit in memory
+
+
+class _Frame(NamedTuple):
+    """A question as a look-up."""
+
+    table: SmallTable
+    board: bytes | None  # to look up; None where several would do
+    blank: int | None  # its colour in the table
+    backward: bool = False
 
 
 class PlainSearch:
-    """The small tables of one puzzle, by root and blank."""
+    """The small tables of one puzzle, by root, blank and direction."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
-        self._tables: dict[tuple[bytes, int | None], SmallTable] = {}
+        self._tables: dict[tuple[bytes, int | None, bool], SmallTable] = {}
         self._kept = 0
 
-    def table(self, root: bytes, blank: int | None) -> SmallTable:
+    def table(self, root: bytes, blank: int | None, backward: bool = False) -> SmallTable:
         """The table from this root, as far as it has grown."""
-        if (root, blank) not in self._tables:
+        key = root, blank, backward
+        if key not in self._tables:
             if self._kept > _KEPT_BOARDS:
                 self._forget()
-            self._tables[root, blank] = SmallTable(self._puzzle, root, blank)
-        return self._tables[root, blank]
+            self._tables[key] = SmallTable(self._puzzle, *key)
+        return self._tables[key]
 
     def _forget(self) -> None:
         self._tables.clear()
@@ -43,7 +55,7 @@ class PlainSearch:
     def grow(self, table: SmallTable, run: Run) -> None:
         """Add a layer, within the limits."""
         run.check()
-        if run.memory is not None:
+        if run.memory is not None or len(table.counts) > _LONG_WORDS:
             size = self._next_bytes(table)
             if not run.fits(size):
                 self._forget()
@@ -53,30 +65,37 @@ class PlainSearch:
 
     def _next_bytes(self, table: SmallTable) -> int:
         boards = len(table.frontier) * len(self._puzzle.in_play)
-        return boards * (_BOARD_BYTES + self._puzzle.cells)
+        return boards * (_BOARD_BYTES + self._puzzle.cells + len(table.counts))
 
     def can_probe(self, table: SmallTable, run: Run) -> bool:
         """Whether one more layer is cheap."""
         cheap = len(table.words) * len(self._puzzle.in_play) <= PROBE_WORK
         return cheap and (run.memory is None or run.fits(self._next_bytes(table), compiled=True))
 
-    def _frame(self, question: Question) -> tuple[SmallTable, bytes | None, int | None]:
-        """The table that holds the answer, the board to look up there, and the blank's colour."""
-        start, target = bytes(question.start), question.target and bytes(question.target)
-        if not question.distinct:
-            return self.table(start, question.blank), target or None, question.blank
-        blank = None if question.blank is None else question.mode(start)
-        return self.table(IDENTITY[: len(start)], blank), relabelled(start, target or b""), blank
+    def _frame(self, question: Question) -> _Frame:
+        """The table that holds the answer, chosen so that as many questions as can be share it."""
+        start, blank = bytes(question.start), question.blank
+        if question.target is None:
+            return _Frame(self.table(start, blank), None, blank)
+        target = bytes(question.target)
+        backward = not question.distinct and question.target == self._puzzle.pieces.solved
+        root, board = (target, start) if backward else (start, target)
+        colours = bytes(dict.fromkeys(root + board))  # renamed in the order in which they stand
+        blank = None if blank is None else colours.index(blank)
+        table = self.table(relabelled(colours, root), blank, backward)
+        return _Frame(table, relabelled(colours, board), blank, backward)
 
     def word(self, question: Question, run: Run, whole: bool) -> Word | None:
         """The word; None if the table is complete first or, unless `whole`, grows too dear."""
-        table, goal, blank = self._frame(question)
+        table, goal, blank, backward = self._frame(question)
         halves = not whole and question.distinct and blank is None
         scanned = 0
         while True:
             if goal is None:
                 board = next(filter(question.is_met, islice(table.words, scanned, None)), b"")
                 word, scanned = table.words.get(board), len(table.words)
+            elif backward:
+                word = table.way_back(goal)
             else:
                 word = table.meet(goal) if halves else table.words.get(goal)
             if word is not None:
@@ -88,11 +107,11 @@ class PlainSearch:
 
     def is_exhausted(self, question: Question) -> bool:
         """Whether the question's table holds every board that can be reached."""
-        return self._frame(question)[0].complete
+        return self._frame(question).table.complete
 
     def paths(self, question: Question, length: int, run: Run) -> ShortestPaths:
         """All shortest words, which have this length."""
-        table, goal, blank = self._frame(question)
+        table, goal, blank, backward = self._frame(question)
         while len(table.counts) <= length:
             self.grow(table, run)
         layer = (board for board, word in table.words.items() if len(word) == length)
@@ -102,4 +121,4 @@ class PlainSearch:
             word = table.words.get(bytes(board))
             return None if word is None else len(word)
 
-        return ShortestPaths(self._puzzle, blank, map(tuple, ends), distance, run, backward=True)
+        return ShortestPaths(self._puzzle, blank, map(tuple, ends), distance, run, not backward)

@@ -105,7 +105,7 @@ class Planner:
         if question.distinct:
             return self._small
         size = self.small_size(question.start)
-        if size is None or question.start == self.puzzle.pieces.solved:
+        if size is None or self.puzzle.pieces.solved in (question.start, question.target):
             return size
         work = min(expected, size) * size * len(self.puzzle.in_play)  # a table for each start
         return size if work <= 4 * SMALL_WORK else None
@@ -129,8 +129,11 @@ class Planner:
         if self._small is None:
             without += questions * isqrt(table.shape.size) * moves * _PLAIN_STEP
         words = len(missing) * table.shape.blocks * table.shape.words
-        if without < _START_COMPILED + words * moves * _TABLE_WORD:
+        cost = _START_COMPILED + words * moves * _TABLE_WORD
+        if without < cost:
             self._say(run, f"{boards} would cost more than these questions do")
+        elif run.timeout is not None and run.timeout <= max(cost / 1e9, table.stopped_after):
+            self._say(run, f"{boards} would take longer than the time limit")
         elif not run.fits(table.build_bytes + (len(modes) - 1) * table.size, compiled=True):
             self._say(run, f"{boards} would not fit in memory")
         elif table.index:

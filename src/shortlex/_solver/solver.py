@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from operator import index
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -43,6 +44,8 @@ class Solver:
         self.puzzle = puzzle
         self._threads = _whole_number(threads, "threads", least=1)
         self._memory = None if memory is None else parse_size(memory)
+        if progress is not None and not callable(progress):
+            raise InputError(f"progress must be a function, not {quoted(progress)}")
         self._progress = progress
         self._planner = Planner(puzzle)
 
@@ -96,7 +99,7 @@ class Solver:
         from shortlex._solver.many import solve_many
 
         longest = _whole_number(max_length, "max_length")
-        return solve_many(self._planner, starts, targets, lambda: run_of(self, timeout), longest)
+        return solve_many(self._planner, starts, targets, partial(run_of, self, timeout), longest)
 
     def census(
         self,
@@ -136,14 +139,24 @@ def planner_of(solver: Solver) -> Planner:
     return solver._planner
 
 
-def run_of(solver: Solver, timeout: float | None = None) -> Run:
-    """The limits for one piece of the solver's work, with the clock started."""
-    if timeout is not None and not (isinstance(timeout, int | float) and timeout >= 0):
-        raise InputError(f"timeout must be a number of seconds, not {quoted(timeout)}")
+def run_of(solver: Solver, timeout: float | None = None, questions: int = 1) -> Run:
+    """The limits for one piece of the solver's work, with the clock started.
+
+    A table that serves many questions may take the time allowed to all of them.
+    """
+    if timeout is not None:
+        if not (hasattr(timeout, "__float__") and getattr(timeout, "ndim", 0) == 0 <= timeout):
+            raise InputError(f"timeout must be a number of seconds, not {quoted(timeout)}")
+        timeout = float(min(timeout, 10**15)) * questions
     return Run(solver._threads, solver._memory, timeout, solver._progress)
 
 
 def _whole_number(value: int | None, name: str, least: int = 0) -> int | None:
-    if value is not None and not (hasattr(value, "__index__") and value >= least):
-        raise InputError(f"{name} must be a whole number from {least} up, not {quoted(value)}")
-    return None if value is None else index(value)
+    if value is None:
+        return None
+    try:
+        if index(value) >= least:
+            return index(value)
+    except TypeError:
+        pass
+    raise InputError(f"{name} must be a whole number from {least} up, not {quoted(value)}")

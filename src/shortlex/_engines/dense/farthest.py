@@ -6,7 +6,7 @@ takes to tell. Whenever its buffer fills, the best are kept and the worst of tho
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +35,13 @@ class _Boards(NamedTuple):
 
 
 def least_boards(
-    index: Index, solved: Board, first_block: int, newer: Plane, older: Plane, keep: int
+    index: Index,
+    solved: Board,
+    first_block: int,
+    newer: Plane,
+    older: Plane,
+    keep: int,
+    check: Callable[[], None] = lambda: None,
 ) -> list[Board]:
     """The `keep` least boards in `newer` but not in `older`; both start at `first_block`."""
     if keep == 0:
@@ -47,6 +53,7 @@ def least_boards(
     bound = np.full(len(solved), len(solved), np.int16)
     count = word = 0
     while word < words:
+        check()
         span = first_block * shape.words, word, min(words, word + _CALL_BYTES // shape.word_bytes)
         word, more = _list_below(boards, newer, older, span, bound, found[count:])
         count += more

@@ -18,6 +18,7 @@ from shortlex._engines.run import Run
 from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
 
+_LISTED_BYTES = 200  # a board as Python objects, beside its cells
 _TOP_ENTRY = 15  # of a table of distances
 _NEGLIGIBLE = 2**12  # first layers that hold under one part in this many are not told apart
 _SPREAD = np.array(  # bit i of a byte as nibble i
@@ -73,7 +74,9 @@ def census(index: Index, solved: Board, run: Run, max_length: int | None, farthe
     while search.depth != max_length and search.advance():
         pass
     run.done("census")
-    least = least_boards(index, solved, 0, search.newer, search.older, farthest)
+    keep = min(farthest, search.counts[-1])
+    run.need(keep * (_LISTED_BYTES + 32 * len(solved)), f"a list of the {keep:,} farthest boards")
+    least = least_boards(index, solved, 0, search.newer, search.older, keep, run.check)
     return Layers(search.counts, sum(search.counts) == index.shape.size, least)
 
 

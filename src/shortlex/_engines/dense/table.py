@@ -16,7 +16,7 @@ from shortlex._engines import store
 from shortlex._engines.dense.shape import Shape
 from shortlex._engines.run import Run
 from shortlex._model.chain import Chain
-from shortlex._model.errors import InputError
+from shortlex._model.errors import InputError, LimitError
 from shortlex._model.moves import Word
 from shortlex._model.perm import apply, inverse
 from shortlex._model.pieces import Board
@@ -44,6 +44,7 @@ class CompleteTable:
         # The goal of each mode: the element that takes the blank there and changes no other digit.
         first = chain.levels[0]
         self.goals = first.carriers if puzzle.modes > 1 else {0: first.carriers[first.piece]}
+        self.stopped_after = 0.0  # the longest time limit that a build has run into
         self._tables: dict[int, store.StoredTable] = {}
         self._resident: set[int] = set()  # the modes whose whole table is in memory
         self._walker: Walker | None = None
@@ -96,7 +97,11 @@ class CompleteTable:
         if self.index is None:
             raise InputError("this puzzle's moves are too irregular for a complete table")
         goal = self.chain.number(self.goals[mode]) or 0
-        choices, depth = first_moves(self.index, goal, self.digits, run)
+        try:
+            choices, depth = first_moves(self.index, goal, self.digits, run)
+        except LimitError:
+            self.stopped_after = max(self.stopped_after, run.timeout or 0)
+            raise
         self._resident.add(mode)
         return {"depth": depth}, choices.reshape(-1)
 
