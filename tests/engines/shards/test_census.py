@@ -236,6 +236,44 @@ def test_a_young_run_with_a_damaged_file_starts_again(count, truth, work):
     assert count() == truth()
 
 
+def test_a_run_that_grew_old_is_not_thrown_away_for_a_damaged_file(count, truth, work, monkeypatch):
+    monkeypatch.setattr(ledger.os, "fsync", lambda _: None)
+    sound = {}
+
+    def progress(event):
+        if event.text.startswith("distance 14:"):
+            monkeypatch.setattr(ledger, "YOUNG_SECONDS", 0)
+        if event.text.startswith("distance 16:") and not sound:
+            file = min(work.glob("shards/016-*"))
+            sound[file] = file.read_bytes()
+            DAMAGE["flip"](file)
+
+    with pytest.raises(shortlex.InputError, match=r"016-\d+\.bin is damaged"):
+        count(progress=progress)
+    for file, content in sound.items():
+        file.write_bytes(content)
+    events = []
+    assert count(progress=events.append) == truth()
+    assert layers_counted(events)[0] == 17
+
+
+def test_a_state_with_other_shards_is_named(count, work, tmp_path):
+    shortlex.Solver(shortlex.load("magic:3")).census(work_dir=tmp_path / "other", max_length=2)
+    count(max_length=2)
+    shutil.copy(tmp_path / "other" / "state.json", work)
+    with pytest.raises(shortlex.InputError, match=r"state\.json is that of another census"):
+        count()
+
+
+def test_what_a_killed_recount_left_is_removed(count, truth, work):
+    count(max_length=9)
+    shutil.copytree(FROZEN / "6" / "shards", work / "earlier" / "shards")
+    shutil.copy(FROZEN / "6" / "state.json", work / "earlier")
+    (work / "earlier" / f"state.json.{'0' * 16}.part").touch()
+    assert count() == truth()
+    assert not (work / "earlier").exists()
+
+
 def test_a_job_that_runs_twice_does_no_harm(count, truth, monkeypatch):
     advance = Workshop.advance
 
@@ -266,7 +304,7 @@ def test_other_peoples_folders_are_left_alone(count, work):
 
 def test_files_put_beside_a_run_stay(count, truth, work):
     count(max_length=5)
-    notes = [work / "log.txt", work / "shards" / "notes.bin"]
+    notes = [work / "log.txt", work / "shards" / "notes.bin", work / "shards" / "2024-01.bin"]
     for note in notes:
         note.touch()
     assert count() == truth()

@@ -31,6 +31,7 @@ from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
 
 _TASK = "census"
+_RECOUNT = "earlier"  # the folder of a second run, inside that of the first
 _LEDGER_BYTES = 1500  # of memory for each shard
 
 
@@ -53,11 +54,12 @@ def sharded_census(
             check_disk(folder, cut.disk_bytes([1], max_length))
         run = _fitted(run, cut)
         with claimed(folder, puzzle, cut), closing(Ledger(folder)) as ledger:
+            _discard_recount(folder)
             census = _Census(puzzle, cut, run, client, ledger)
             try:
                 return census.layers(max_length, farthest)
             except DamagedFileError as error:
-                if not census.began_young:
+                if not ledger.expendable:
                     raise
                 run.note(f"{error}; the run is young, so it starts again")
                 ledger.discard()
@@ -80,6 +82,11 @@ def explained(folder: Path) -> Iterator[None]:
         if error.errno is None or isinstance(error, ConnectionError):
             raise  # not from the disk
         raise InputError(f"cannot use {error.filename or folder}: {error.strerror}") from None
+
+
+def _discard_recount(folder: Path) -> None:
+    with closing(Ledger(folder / _RECOUNT)) as ledger:
+        ledger.discard()
 
 
 def process_bytes(cut: Cut, threads: int) -> int:
@@ -105,7 +112,6 @@ class _Census:
         self._puzzle, self._cut, self._run, self._client = puzzle, cut, run, client
         self._ledger, self._workshop = ledger, Workshop(cut, ledger.shards)
         self._space = cut.index.shape.size
-        self.began_young = False  # whether a sound ledger was found that little work went into
 
     def layers(self, max_length: int | None, farthest: int) -> Layers:
         """Count as far as is asked. What was counted before is not counted again."""
@@ -124,8 +130,7 @@ class _Census:
         return Layers(counts, sum(counts) == self._space, least)
 
     def _start(self) -> State:
-        state = self._ledger.load()
-        self.began_young = self._ledger.young
+        state = self._ledger.load(self._cut)
         if state:
             self._run.note(f"resuming at distance {state.distance} in {self._ledger.folder}")
             return state
@@ -208,10 +213,9 @@ class _Census:
         """The least boards of a layer whose files are gone, from a second run beside the first."""
         self._run.note(f"the boards at distance {distance} are no longer kept; finding them again")
         self._workshop = Workshop(self._cut, self._ledger.shards)  # lets go of the buffers
-        with closing(Ledger(self._ledger.folder / "earlier")) as ledger:
-            ledger.discard()
-            try:
+        try:
+            with closing(Ledger(self._ledger.folder / _RECOUNT)) as ledger:
                 again = _Census(self._puzzle, self._cut, self._run, self._client, ledger)
                 return again.layers(distance, keep).farthest
-            finally:
-                ledger.discard()
+        finally:
+            _discard_recount(self._ledger.folder)

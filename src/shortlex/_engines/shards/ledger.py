@@ -18,12 +18,13 @@ from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
 
+from shortlex._engines.shards.cut import Cut
 from shortlex._engines.shards.task import DamagedFileError, Shard, drafted
 from shortlex._engines.store import digest
 
 YOUNG_SECONDS = 60.0
 
-_SHARD_FILE = re.compile(r"\d+-\d+\.bin(\.[0-9a-f]{16}\.part)?")
+_SHARD_FILE = re.compile(r"[0-9]{3,}-[0-9]{6,7}\.bin(\.[0-9a-f]{16}\.part)?")
 
 
 class State(NamedTuple):
@@ -78,6 +79,7 @@ class Ledger:
         self._chores = ThreadPoolExecutor(1)
         self._pending: list[Future[None]] = []
         self._flushed: set[str] = set()
+        self.expendable = False  # whether the saved state is sound, and dates from the run's youth
 
     def close(self) -> None:
         """Leave undone what has not begun; the next run tidies up."""
@@ -88,7 +90,7 @@ class Ledger:
         """Whether the run, over all its sittings, has cost too little to be worth protecting."""
         return monotonic() - self._began < YOUNG_SECONDS
 
-    def load(self) -> State | None:
+    def load(self, cut: Cut) -> State | None:
         """The saved state, if there is one."""
         try:
             saved = json.loads(self._file.read_bytes())
@@ -101,8 +103,11 @@ class Ledger:
             sound = False
         if not sound:
             raise DamagedFileError(f"{self._file} is damaged")
-        self._began = monotonic() - saved["seconds"]
         newer, older = ([Shard(*row) for row in saved[layer]] for layer in ("newer", "older"))
+        if len(newer) != cut.shards or any(shard.boards > cut.boards for shard in newer):
+            raise DamagedFileError(f"{self._file} is that of another census")
+        self._began = monotonic() - saved["seconds"]
+        self.expendable = self.young
         return State(saved["counts"], newer, older)
 
     def expect(self, shard: Shard) -> None:
@@ -121,6 +126,7 @@ class Ledger:
             _flush_names(self.shards)
         saved = {"seconds": round(monotonic() - self._began, 3), **state._asdict()}
         write_text(self._file, json.dumps({"checksum": digest(saved), **saved}) + "\n", flushed)
+        self.expendable = not flushed
 
     def keep_only(self, shards: Iterable[Shard]) -> None:
         """Remove every other shard file. Those that a task may yet write are gone on return."""
@@ -152,7 +158,8 @@ class Ledger:
         """Remove the run's own files, and the folders that this leaves empty."""
         self.keep_only([])
         self.wait()
-        _remove(self._file)
+        for path in (self._file, *self.folder.glob(f"{self._file.name}.{'[0-9a-f]' * 16}.part")):
+            _remove(path)
         for folder in (self.shards, self.folder):
             with suppress(OSError):
                 folder.rmdir()
