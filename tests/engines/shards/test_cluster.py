@@ -1,7 +1,9 @@
 import os
 import socket
 import sys
+import time
 
+import distributed
 import psutil
 import pytest
 
@@ -100,11 +102,32 @@ def test_a_lost_workers_jobs_are_done_again(count, truth, client, first_worker):
     assert first_worker not in client.nthreads()
 
 
-def test_no_scheduler_at_the_address(monkeypatch):
+def test_ctrl_c_does_not_wait_for_a_busy_local_worker(capfd):
+    def busy():
+        distributed.Event("busy").set()
+        time.sleep(60)
+
+    def interrupt():
+        with connect.connected("local", Run(threads=1)) as client:
+            [pid] = client.run(os.getpid).values()
+            task = client.submit(busy)
+            distributed.Event("busy", client).wait()
+            raise KeyboardInterrupt(pid, time.monotonic(), task)
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        interrupt()
+    pid, began, _ = stop.value.args
+    assert time.monotonic() - began < 3  # left to itself, Dask waits 4 seconds
+    assert not psutil.pid_exists(pid)
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("scheme", ["tcp", "tls", "nonsense"])
+def test_no_scheduler_at_the_address(monkeypatch, scheme):
     monkeypatch.setattr(connect, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        address = f"{scheme}://127.0.0.1:{unanswered.getsockname()[1]}"
         with pytest.raises(shortlex.InputError, match="no Dask scheduler answers"):
             connect.connected(address, Run()).__enter__()
 
