@@ -1,8 +1,10 @@
 import json
+import subprocess
 import sys
 
 import naive
 import pytest
+from distributed import LocalCluster
 
 from shortlex._cli.main import main
 
@@ -68,6 +70,24 @@ def test_bars_are_for_a_terminal(census, monkeypatch):
 def test_plot(census, tmp_path):
     census("--plot", "counts.svg", "--max-length", "3")
     assert "<svg" in (tmp_path / "counts.svg").read_text(encoding="utf-8")
+
+
+def test_a_plot_is_not_drawn_over_a_folder(census, tmp_path):
+    (tmp_path / "counts.svg").mkdir()
+    assert "is a folder" in census("--plot", "counts.svg", status=2)
+
+
+def test_a_lost_scheduler_is_one_line(tmp_path):
+    where = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": where}
+    with LocalCluster(n_workers=0, **options) as empty:
+        flags = ["--verbose", "--work-dir", tmp_path, "--cluster", empty.scheduler_address]
+        command = [sys.executable, "-m", "shortlex", "census", *flags]
+        run = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        assert any("waiting for a worker" in line for line in run.stderr)
+    with run:
+        assert run.stderr.read() == "shortlex: the scheduler is gone; the same census resumes\n"
+    assert run.returncode == 3
 
 
 def test_an_estimate_counts_nothing(census, tmp_path):

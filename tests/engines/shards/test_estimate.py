@@ -1,11 +1,16 @@
+import json
+from itertools import accumulate
 from math import factorial
+from pathlib import Path
 
 import pytest
 
 import shortlex
 from shortlex._engines.run import Run
 from shortlex._engines.shards import cut
-from shortlex._engines.shards.estimate import estimate
+from shortlex._engines.shards.estimate import _SAMPLE_BOARDS, estimate, forecast
+
+PUBLISHED = json.loads((Path(__file__).parents[3] / "benchmarks/data/census.json").read_bytes())
 
 
 @pytest.fixture(autouse=True)
@@ -28,9 +33,31 @@ def test_magic_8_takes_two_bits_a_board_and_leaves_no_trace(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize(("name", "gods_number"), [("magic:4", 22), ("cube2", 11), ("magic:6", 37)])
+@pytest.mark.parametrize(
+    ("name", "gods_number"), [("magic:4", 22), ("magic:6", 37), ("lrx:13", 78)]
+)
 def test_the_last_distance_is_about_right(name, gods_number):
     assert of(name).distance == pytest.approx(gods_number, rel=0.2)
+
+
+@pytest.mark.parametrize("table", PUBLISHED, ids=lambda table: table["args"])
+def test_published_tables_are_forecast_to_within_a_quarter(table):
+    counts = table["counts"]
+    sampled = sum(total <= _SAMPLE_BOARDS for total in accumulate(counts))
+    layers = forecast(counts[:sampled], sum(counts), None)
+    assert len(layers) - 1 == pytest.approx(len(counts) - 1, rel=0.25)
+    assert sum(layers) == pytest.approx(sum(counts), abs=1.5)
+
+
+@pytest.mark.parametrize("max_length", [None, 200])
+def test_more_boards_than_a_float_holds_are_unknown(max_length):
+    assert of("pancake:200", max_length=max_length)[1:4] == (None, None, None)
+
+
+def test_too_many_layers_are_unknown(monkeypatch):
+    monkeypatch.setattr("shortlex._engines.shards.estimate._MOST_LAYERS", 10)
+    ring = shortlex.Puzzle({"L": [*range(1, 30), 0]}, range(30))
+    assert of(ring)[:4] == (30, None, None, None)
 
 
 def test_the_first_layers_cost_less():

@@ -73,6 +73,8 @@ def _check(args: Namespace) -> None:
         from shortlex._views.plot import plot_format
 
         plot_format(args.plot)
+        if os.path.isdir(args.plot):
+            raise InputError(f"cannot write {quoted(args.plot, 200)}: it is a folder")
         folder = os.path.dirname(os.path.abspath(args.plot))
         if not os.path.isdir(folder) and folder != os.path.abspath(args.work_dir or os.curdir):
             raise InputError(f"cannot write {quoted(args.plot, 200)}: its folder does not exist")
@@ -144,11 +146,12 @@ def _estimate(args: Namespace, solver: Solver) -> str:
         return json.dumps({**found._asdict(), **plain, "threads": run.threads})
     boards = "unknown" if found.boards is None else _number(found.boards)
     if found.in_memory is None:
-        return f"boards: {boards}\nno whole census can be estimated; try --max-length"
+        return f"boards: {boards}\ntoo large to estimate; try a low --max-length"
+    about = "" if found.distance == args.max_length else "about "
     return "\n".join(
         [
             f"boards: {boards}",
-            f"last distance: about {found.distance}",
+            f"last distance: {about}{found.distance}",
             f"threads: {run.threads}",
             f"in memory: {_cost(found.in_memory, found)}",
             f"with --work-dir: {_cost(found.on_disk, found) if found.on_disk else 'not possible'}",

@@ -1,14 +1,14 @@
 """What a census would take, from a short sample.
 
 Memory and disk are worked out. Time is a forecast: the first layers are really counted, their
-growth is carried on until the space is full, and each such layer is priced by timing a real job
-on made-up shards that are about as full as that layer would leave them.
+growth and its slowing are carried on until the space is full, and each such layer is priced by
+timing a real job on made-up shards that are about as full as that layer would leave them.
 """
 
 from __future__ import annotations
 
 import os
-from math import exp, log, log1p, sqrt
+from math import exp, expm1, log, log1p, sqrt
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 from time import perf_counter
@@ -37,6 +37,7 @@ _SAMPLE_BYTES = 2**23  # of a plane
 _FLUSH_BYTES = 2**26
 _FILLS = (1e-6, 1e-3, 1e-2, 0.5, 1 - 1e-2, 1 - 1e-3)
 _MOST_LAYERS = 5_000
+_SLOWEST = 0.25  # of the last measured rate of growth; it suits the published tables
 _MOST_BOARDS = 1e250  # floats must hold the forecast
 
 
@@ -68,10 +69,10 @@ def estimate(
     counts, complete, per_board = _first_layers(puzzle, run, max_length)
     boards = sum(counts) if complete else Reach(puzzle).boards()
     limits = ram.cap(run.memory), free_bytes(folder)
-    if (boards is None or boards > _MOST_BOARDS) and max_length is None:
-        return Estimate(boards, None, None, None, *limits)
     layers = forecast(counts, min(boards or _MOST_BOARDS, _MOST_BOARDS), max_length)
     met = sum(layers)
+    if len(layers) > _MOST_LAYERS or met > _MOST_BOARDS / 2:
+        return Estimate(boards, None, None, None, *limits)
     in_memory = Cost(base + int(met * per_board.memory), 0, met * per_board.seconds)
     on_disk = None
     if index:
@@ -105,7 +106,7 @@ def _first_layers(puzzle: Puzzle, run: Run, max_length: int | None) -> tuple[lis
 
 
 def forecast(counts: list[int], space: float, max_length: int | None) -> list[float]:
-    """The counts carried on. Boards are drawn at the last growth rate; some were drawn before.
+    """The counts carried on. Ever more boards are drawn at random, and some were drawn before.
 
     >>> layers = forecast([1, 10, 100], 10**6, None)
     >>> round(layers[3]), len(layers), round(sum(layers))
@@ -114,14 +115,31 @@ def forecast(counts: list[int], space: float, max_length: int | None) -> list[fl
     layers = list(map(float, counts))
     if sum(counts) >= space:
         return layers
-    recent = counts[-3:]
-    growth = max(1.01, (recent[-1] / recent[0]) ** (1 / max(1, len(recent) - 1)))
-    drawn, unseen = layers[-1], space - sum(counts)
+    draws, unseen = [], space
+    for count in counts:
+        draws.append(-space * log1p(-count / unseen))
+        unseen -= count
+    rate, slowing = _growth(draws)
+    drawn, slowest = draws[-1], _SLOWEST * rate
     while unseen >= 1 and len(layers) - 1 not in (max_length, _MOST_LAYERS):
-        drawn *= growth
-        layers.append(unseen * -np.expm1(-drawn / space))
+        rate = max(rate - slowing, slowest)
+        drawn *= exp(rate)
+        layers.append(unseen * -expm1(-drawn / space))
         unseen -= layers[-1]
-    return list(map(float, layers))
+    return layers
+
+
+def _growth(draws: list[float]) -> tuple[float, float]:
+    """The logarithm of the last layer's growth, and how much it falls with each layer.
+
+    Even spans are used where there is room, since many puzzles grow in pairs of layers.
+    """
+    span = 1 if len(draws) < 8 else 2 * min(3, (len(draws) - 2) // 6)
+    if len(draws) < 2 * span + 2:  # the first step is unlike the rest: no move is wasted
+        return max(0.0, log(draws[-1] / draws[-2:][0])), 0.0
+    early, middle, late = map(log, draws[-1 - 2 * span :: span])
+    slowing = max(0.0, 2 * middle - early - late) / span**2
+    return max(0.0, (late - middle) / span - slowing * (span - 1) / 2), slowing
 
 
 def _touched(boards: float, parts: int) -> float:
