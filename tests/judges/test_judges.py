@@ -64,6 +64,7 @@ def test_formats(judge, name, text, expected):
     [
         ("usaco", "", "", "ends before the target"),
         ("usaco", "1 2 3\n", "", "ends after 3 tiles of the target, expected 8"),
+        ("usaco", "1 2 3 4 5 6 ? ?", "", "line 1: a judge's boards are whole, so the target"),
         ("usaco", "0 1 2 3 4 5 6 7", "", "line 1: there is no tile '0'"),
         ("usaco", "8 7 6 5 4 3 2 1\n9", "1\nA\n", "line 2: '9' stands after the last case"),
         ("hdu1430", "12345678\n87654321\n1234567\n12345678\n", "A\n", "line 3: found 7 tiles"),

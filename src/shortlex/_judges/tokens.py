@@ -79,6 +79,8 @@ class Tokens:
         if by_rows and len(labels) == puzzle.cells:
             cells = [cell for row in rows_of(puzzle) for cell in row]
             labels = [label for _, label in sorted(zip(cells, labels, strict=True))]
+        if "?" in labels:
+            raise InputError(f"line {line}: a judge's boards are whole, so {what} cannot hold '?'")
         try:
             return puzzle.read(labels)
         except InputError as error:
