@@ -194,6 +194,15 @@ def test_a_list_of_farthest_boards_counts_against_the_memory(monkeypatch):
     assert len(solver.census(farthest=1000).farthest) == 1000
 
 
+def test_a_cap_too_tight_for_compiled_code_leaves_plain_python(monkeypatch):
+    monkeypatch.setattr(memory, "in_use", lambda: 0)
+    monkeypatch.setattr(memory, "compiler_bytes", lambda: 200 << 20)
+    puzzle = shortlex.load("magic:6")
+    solver = Solver(puzzle, memory="50M")
+    assert str(solver.solve(puzzle.apply("BAC"))) == "ABC"
+    assert solver.census(max_length=2).counts == (1, 3, 7)
+
+
 def test_a_row_without_a_word_does_not_cost_the_others():
     solver = Solver(shortlex.load("slide:2x2"))
     answers = solver.solve_many(starts=["12x3", "213x", "123x"])

@@ -145,7 +145,9 @@ class Feed:
             from shortlex._batch.compiled import CompiledLane
 
             run.note("the input is large: reading it with compiled code")
-            self._threads = max(1, min(MOST_THREADS, run.room() // THREAD_BYTES))
+            self._threads = MOST_THREADS
+            while self._threads > 1 and not run.fits(self._threads * THREAD_BYTES, compiled=True):
+                self._threads //= 2
             self._lane = CompiledLane(forms, bulk, limit)
         elif table:
             kind = QuickLane

@@ -10,7 +10,7 @@ from shortlex._model.errors import InputError, quoted
 
 DEFAULT_SHARE = 0.75  # of what is available when it is first asked
 NUMBA_BYTES = 120 * 2**20  # what importing Numba and loading kernels adds
-COMPILER_BYTES = 50 * 2**20  # and what compiling adds, for a kernel that is not cached yet
+COMPILER_BYTES = 75 * 2**20  # and what compiling adds, for a kernel that is not cached yet
 
 _UNITS = "KMGTPE"
 _GROUP_FILES = (  # a container's limit and use: control groups, version 2 and version 1

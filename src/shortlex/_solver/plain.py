@@ -68,7 +68,9 @@ class PlainSearch:
         return boards * (_BOARD_BYTES + self._puzzle.cells + len(table.counts))
 
     def can_probe(self, table: SmallTable, run: Run) -> bool:
-        """Whether one more layer is cheap."""
+        """Whether one more layer is cheap or, where compiled code has no room, fits at all."""
+        if run.memory is not None and not run.fits(0, compiled=True):
+            return run.fits(self._next_bytes(table))
         cheap = len(table.words) * len(self._puzzle.in_play) <= PROBE_WORK
         return cheap and (run.memory is None or run.fits(self._next_bytes(table), compiled=True))
 

@@ -26,7 +26,6 @@ def configure(parser: ArgumentParser) -> None:
     options.add_engine_options(parser)
 
 
-@lean_process()
 def run(args: Namespace) -> int:
     puzzle = options.puzzle_from(args)
     choices = Options(
@@ -37,7 +36,11 @@ def run(args: Namespace) -> int:
     if args.file == "-" and sys.stdin.isatty():
         end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
         options.note(args, f"Type one question a line; {end} ends the input.")
-    with source_from(args.file) as source, options.solver_from(args, puzzle) as solver:
+    with (
+        lean_process(args.memory),
+        source_from(args.file) as source,
+        options.solver_from(args, puzzle) as solver,
+    ):
         desk = Desk(solver, write_out, args.timeout)
         desk.shows_progress = not (source.is_terminal or sys.stdout.isatty())
         Job(source, desk, choices).run()

@@ -21,14 +21,17 @@ def configure(parser: ArgumentParser) -> None:
     options.add_engine_options(parser)
 
 
-@lean_process()
 def run(args: Namespace) -> int:
     judge = find_judge(args.name)
     puzzle = options.puzzle_from(args, default=judge.puzzle)
     check_puzzle(puzzle)
     out_file = _out_file(judge, args.file)
     written: list[bytes | memoryview] = []
-    with source_from(args.file) as source, options.solver_from(args, puzzle) as solver:
+    with (
+        lean_process(args.memory),
+        source_from(args.file) as source,
+        options.solver_from(args, puzzle) as solver,
+    ):
         desk = Desk(solver, written.append if out_file else write_out)
         desk.shows_progress = not (source.is_terminal or sys.stdout.isatty())
         answer_judge(judge, source, desk)
