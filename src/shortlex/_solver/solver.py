@@ -118,6 +118,7 @@ class Solver:
         run = run_of(self, timeout)
         limits = _whole_number(max_length, "max_length"), _whole_number(farthest, "farthest") or 0
         if work_dir is not None:
+            run.need(0, "a census in a work folder", compiled=True)  # before Numba is imported
             from shortlex._engines.shards.census import sharded_census
 
             layers = sharded_census(self.puzzle, run, work_dir, client, *limits)

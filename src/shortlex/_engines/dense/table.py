@@ -9,6 +9,7 @@ in plain Python; building it, and walking it in bulk, bring in the compiled code
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -107,10 +108,10 @@ class CompleteTable:
 
     def _using(self, mode: int, run: Run, use: Callable[[store.StoredTable], T]) -> T:
         """`use` of the table, which is built again if it turns out to be damaged."""
-        try:
+        with suppress(store.DamagedTableError):
             return use(self.prepare(mode, run))
-        except store.DamagedTableError:
-            return use(self.prepare(mode, run, damaged=True))
+        # Not in an `except`: its traceback keeps the file mapped, and Windows cannot replace that.
+        return use(self.prepare(mode, run, damaged=True))
 
     def verified(self, mode: int, run: Run) -> store.StoredTable:
         """The table, with every page checked."""
