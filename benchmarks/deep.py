@@ -149,7 +149,7 @@ def every_magic_board(_):
     ways = {
         "ball": Tuning(planning=inf, ball_step=1e6),
         "databases": Tuning(
-            planning=0, ball_step=inf, pattern_lead=0, smallest_pattern=2048, largest_pattern=2048
+            planning=0, ball_step=inf, pattern_lead=0, smallest_pattern=8192, largest_pattern=8192
         ),
     }
     for way, tuning in ways.items():

@@ -2,14 +2,18 @@ import random
 from itertools import permutations
 
 import naive
+import numpy as np
 import pytest
 
 import shortlex
 from shortlex._engines.deep.automaton import build_automaton
 from shortlex._engines.deep.patterns import PatternChooser
 from shortlex._engines.deep.symmetry import symmetries
+from shortlex._engines.dense.index import Index
+from shortlex._engines.dense.search import distances
 from shortlex._engines.run import Run
 from shortlex._model import perm as perms
+from shortlex._model.chain import build_chain
 from shortlex._model.question import pose
 
 
@@ -87,3 +91,14 @@ def test_patterns_follow_every_piece_and_seed_every_goal_placement():
         colours = pattern.views[0].colours
         wanted = [c for c in permutations(range(8), len(base)) if perms.apply(solved, c) == colours]
         assert sorted(seeded) == wanted
+
+
+def test_a_database_with_many_layers_keeps_the_last_ones_exact():
+    puzzle = shortlex.load("lrx:7")
+    moves = {name: step.perm for name, step in zip(puzzle.moves, puzzle.steps(0), strict=True)}
+    index = Index.build(puzzle, build_chain(puzzle).tidied())
+    table, counts, floor = distances(index, np.zeros(1, np.int64), Run(2))
+    assert 0 < floor <= len(counts) - 11
+    for board, word in naive.words_from(range(7), naive.turns(moves)).items():
+        byte, bit = index.shape.address(index.chain.number(perms.inverse(board)))
+        assert table[4 * byte + bit // 2] >> 4 * (bit % 2) & 15 == max(0, len(word) - floor)

@@ -105,6 +105,28 @@ def test_sliding_tiles(way, shape):
 
 
 @every_way
+@pytest.mark.parametrize("moves", ["d,l,r", "l,u,r2,d", "d,u,l,l2,r,r2"])
+def test_slides_that_go_one_way_or_several_cells(way, moves):
+    rng, puzzle = random.Random(moves), shortlex.load("slide:2x3", moves=moves)
+
+    def successors(board):
+        for name in puzzle.moves:
+            after = board
+            for _ in range(int(name[1:] or 1)):
+                after = after and dict(naive.slides(2, 3)(after)).get(name[0])
+            if after:
+                yield name, after
+
+    search = DeepSearch(puzzle, WAYS[way])
+    for _ in range(12):
+        start = rng.sample(puzzle.solved, 6)
+        words = naive.words_from(start, successors)
+        target = hide(rng, rng.choice(list(words)), 0.2)
+        word = search.word(ask(puzzle, start, target), Run(2))
+        assert names(puzzle, word) == first_match(words, target)
+
+
+@every_way
 @pytest.mark.parametrize("name", ["burnt-pancake:4", "topspin:7", "slide:3x3", "cube2"])
 def test_twists_and_symmetric_views(way, name):
     rng, puzzle = random.Random(name), shortlex.load(name)
@@ -241,6 +263,29 @@ def test_a_damaged_database_is_rebuilt(cache_dir, magic_words):
     word = DeepSearch(puzzle, WAYS["databases"]).word(question, run)
     assert names(puzzle, word) == magic_words[target]
     assert any(note.startswith("pattern database built") for note in notes)
+
+
+def test_a_search_survives_an_interrupted_build(magic_words):
+    def interrupt(report):
+        if report.text == "pattern database":
+            raise KeyboardInterrupt
+
+    puzzle, target = shortlex.load("magic"), list(magic_words)[-1]
+    search, question = DeepSearch(puzzle, WAYS["databases"]), ask(puzzle, None, target)
+    with pytest.raises(KeyboardInterrupt):
+        search.word(question, Run(2, progress=interrupt))
+    run, notes = noting(2)
+    assert names(puzzle, search.word(question, run)) == magic_words[target]
+    assert any(note.startswith("pattern database built") for note in notes)
+
+
+def test_no_table_is_started_that_the_time_limit_would_cut_short(magic_words):
+    puzzle, target = shortlex.load("magic"), list(magic_words)[-1]
+    dear = WAYS["databases"]._replace(pattern_entry=1e10, node=1e12)
+    for timeout, builds in ((60, False), (None, True)):
+        run, notes = noting(timeout=timeout)
+        DeepSearch(puzzle, dear._replace(factor_word=inf)).word(ask(puzzle, None, target), run)
+        assert any(note.startswith("pattern database") for note in notes) == builds
 
 
 MAGIC8 = "11 3 14 8 1 7 2 6 4 12 13 5 16 9 10 15", "BBCCBBBCBBBBCBBCBCBBBBCCBBBCBCABCBBCABBCBCB"

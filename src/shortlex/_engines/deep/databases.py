@@ -45,6 +45,16 @@ class Database:
             np.ascontiguousarray(index.moves.bit_table),
         )
 
+    def bound(self, board: Board) -> int:
+        """The most moves that any of its views shows a board to need."""
+        most = 0
+        for view in self.pattern.views:
+            if (number := self.pattern.number(view, board)) is not None:
+                byte, bit = self.shape.address(number)
+                entry = int(self.arrays[0][4 * byte + bit // 2]) >> 4 * (bit % 2) & 15
+                most = max(most, entry and entry + self.floor)
+        return most
+
     def share_beyond(self, distance: int) -> float:
         """The share of placements that it shows to be farther than `distance`."""
         if distance >= len(self.counts):
@@ -117,6 +127,7 @@ class Shelf:
 
     def take(self, offer: Offer, run: Run) -> None:
         """Replace the databases with those of a higher rung."""
+        self._size = 0  # if this is cut short, the lower rungs are on offer again
         wanted = {self._key(pattern): pattern for pattern in offer.patterns}
         self.databases = [each for each in self.databases if self._key(each.pattern) in wanted]
         for database in self.databases:

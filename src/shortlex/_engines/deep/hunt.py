@@ -14,6 +14,7 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from math import inf
 
 import numpy as np
 
@@ -34,6 +35,7 @@ from shortlex._model.question import Question
 
 TASK = "search"
 SHELF_SHARE = 0.9  # of the memory, at most, for pattern databases
+TIME_SHARE = 0.5  # of a time limit, at most, for one table
 TRUST = 16  # how many questions to come are believed to be alike, for each one seen
 
 
@@ -78,6 +80,7 @@ class Hunt:
         self._nodes = 0
         self._guess = Effort()  # of the next walk
         self._ahead = min(expected, TRUST * kit.questions) / 2  # a walk that succeeds ends half way
+        self._most = (run.timeout or inf) * run.threads * TIME_SHARE * 1e9  # for one purchase
 
     def first_word(self, max_length: int | None) -> Word:
         """The shortlex word."""
@@ -107,7 +110,7 @@ class Hunt:
     def _deepen(self, max_length: int | None) -> Word:
         """Where every move is an odd permutation, only every other length is tried."""
         stride, parity = (2, is_odd(self._question.start)) if self._kit.alternates else (1, 0)
-        length = 0
+        length = self._bound()
         while (distance := self.perimeter.distance(self._key)) is None:
             length = max(length, self.perimeter.radius + 1)
             length += (length - parity) % stride
@@ -115,13 +118,18 @@ class Hunt:
             if max_length is not None and length > max_length:
                 raise none_within(max_length)
             if self._buy_databases():
-                length, self._guess = 0, Effort()  # the short walks are cheap, and measure them
+                length, self._guess = self._bound(), Effort()  # short walks measure them anew
             elif not self._grow_ball(self._guess.last_cost):
                 if word := self._first_of(length):
                     return word
                 self._guess = self._guess.scaled(self._automata.growth**stride)
                 length += stride
         return next(self.perimeter.tails(self._key, distance))
+
+    def _bound(self) -> int:
+        """A length below which no walk would leave the start."""
+        start, kit = self._question.start, self._kit
+        return max([kit.gaps.count(start), *(each.bound(start) for each in kit.shelf.databases)])
 
     def _first_of(self, length: int) -> Word | None:
         with closing(self._walk(length, keep_ties=False)) as found:
@@ -132,7 +140,7 @@ class Hunt:
         return None
 
     def _automaton(self, keep_ties: bool) -> Automaton:
-        work = self._kit.spent + self._guess.cost * self._ahead
+        work = min(self._kit.spent + self._guess.cost * self._ahead, self._most)
         return self._automata.get(keep_ties, work / self._kit.tuning.factor_word, self._run)
 
     def _ties(self, length: int) -> float:
@@ -150,15 +158,15 @@ class Hunt:
         free = run.room() + kit.shelf.bytes
         room = int(SHELF_SHARE * (free + self.perimeter.growing.bytes))
         least = kit.tuning.pattern_lead * self.perimeter.growing.size
-        offer = kit.shelf.offer(credit, room, least, self._automata.growth, run)
+        offer = kit.shelf.offer(min(credit, self._most), room, least, self._automata.growth, run)
         if offer is None:
             kit.refused = credit
             return False
         if offer.bytes > free:
             run.note("giving up the ball to make room for pattern databases")
             self.perimeter = kit.perimeter = Perimeter(kit.puzzle, self._question, run)
+        kit.shelf_credit = kit.refused = kit.ball_credit = 0  # spent even if the build is cut short
         kit.shelf.take(offer, run)
-        kit.shelf_credit = kit.refused = kit.ball_credit = 0
         return True
 
     def _grow_ball(self, spared: float) -> bool:
@@ -166,9 +174,11 @@ class Hunt:
         kit, ball = self._kit, self.perimeter.growing
         steps = ball.counts[-1] * ball.shifts.after.shape[1]
         price = steps * ball.shifts.effort * kit.tuning.ball_step
-        if price > kit.ball_credit + spared * self._ahead or not self.perimeter.grow(self._run):
+        if price > min(kit.ball_credit + spared * self._ahead, self._most):
             return False
         kit.ball_credit = max(0, kit.ball_credit - price)
+        if not self.perimeter.grow(self._run):
+            return False
         kit.shelf_credit += price
         nodes, cost, last_cost = self._guess
         share = max(1 - last_cost / max(1, cost), 1 / self._automata.growth)
