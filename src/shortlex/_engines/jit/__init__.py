@@ -52,5 +52,9 @@ def _light(dispatcher: Any) -> Any:
 
 
 def helper(function: F) -> F:
-    """A part of a kernel: compiled into each caller, with no reference counting of its arrays."""
-    return cast(F, numba.njit(function, error_model="numpy", forceinline=True, _nrt=False))
+    """A part of a kernel: compiled into each caller, with no reference counting of its arrays.
+
+    Python cannot call it, which saves a third of the time that compiling takes.
+    """
+    bare = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(F, numba.njit(function, error_model="numpy", forceinline=True, **bare))
