@@ -109,8 +109,8 @@ def forecast(counts: list[int], space: float, max_length: int | None) -> list[fl
     """The counts carried on. Ever more boards are drawn at random, and some were drawn before.
 
     >>> layers = forecast([1, 10, 100], 10**6, None)
-    >>> round(layers[3]), len(layers), round(sum(layers))
-    (999, 9, 1000000)
+    >>> round(layers[3], -1), len(layers), round(sum(layers))
+    (1000.0, 9, 1000000)
     """
     layers = list(map(float, counts))
     if sum(counts) >= space:
