@@ -53,10 +53,11 @@ class Names(NamedTuple):
     letters: Bytes  # by move, where each name is one byte; otherwise empty
 
 
-@kernel
-def scan_fixed(block: Bytes, at: int, gaps: Gaps, labels: Labels, boards: Bytes) -> tuple[int, int]:
-    """Scan questions whose labels are one byte each."""
-    sides, rows, cells = boards.shape
+@helper
+def _scan_rows(
+    block: Bytes, at: int, gaps: Gaps, labels: Labels, boards: Bytes, cells: int
+) -> tuple[int, int]:
+    sides, rows, _ = boards.shape
     text, _, text_places, label_places = gaps
     _, colour, bit = labels
     size = len(text) + len(label_places)
@@ -76,6 +77,14 @@ def scan_fixed(block: Bytes, at: int, gaps: Gaps, labels: Labels, boards: Bytes)
             return at, row
         at += size
     return at, rows
+
+
+@kernel
+def scan_fixed(block: Bytes, at: int, gaps: Gaps, labels: Labels, boards: Bytes) -> tuple[int, int]:
+    """Scan questions whose labels are one byte each."""
+    if boards.shape[2] == 8:  # a constant lets the compiler unroll the loops for the commonest size
+        return _scan_rows(block, at, gaps, labels, boards, 8)
+    return _scan_rows(block, at, gaps, labels, boards, boards.shape[2])
 
 
 @helper

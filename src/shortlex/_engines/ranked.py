@@ -11,7 +11,7 @@ from math import factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from shortlex._engines.jit import kernel
+from shortlex._engines.jit import helper, kernel
 from shortlex._engines.jit.bits import load64, popcount, store64
 from shortlex._engines.outcomes import UNREACHABLE, Words
 from shortlex._engines.small import SmallTable
@@ -20,11 +20,9 @@ from shortlex._model.puzzle import Puzzle
 Boards = NDArray[np.uint8]
 
 
-@kernel
-def _rank(starts: Boards, targets: Boards, ranks: NDArray[np.int32]) -> None:
-    """The rank of each target, once every piece is renamed after the cell that it starts in."""
-    rows, cells = starts.shape
-    for row in range(rows):
+@helper
+def _rank_rows(starts: Boards, targets: Boards, cells: int, ranks: NDArray[np.int32]) -> None:
+    for row in range(len(ranks)):
         names = 0  # four bits for each colour
         for cell in range(cells):
             names |= cell << 4 * starts[row, cell]
@@ -35,6 +33,15 @@ def _rank(starts: Boards, targets: Boards, ranks: NDArray[np.int32]) -> None:
             rank = rank * (cells - cell) + smaller_later
             used |= 1 << name
         ranks[row] = rank
+
+
+@kernel
+def _rank(starts: Boards, targets: Boards, ranks: NDArray[np.int32]) -> None:
+    """The rank of each target, once every piece is renamed after the cell that it starts in."""
+    if starts.shape[1] == 8:  # a constant lets the compiler unroll the loops for the commonest size
+        _rank_rows(starts, targets, 8, ranks)
+    else:
+        _rank_rows(starts, targets, starts.shape[1], ranks)
 
 
 @kernel
