@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import gc
 import os
 import sys
@@ -17,12 +16,11 @@ from shortlex._model.errors import InputError, quoted
 
 @contextmanager
 def lean_process(memory: object) -> Iterator[None]:
-    """Cut what loading and unloading Numba costs, which is most of the time of a large batch.
+    """Cut what loading Numba costs, which is most of the time of a large batch.
 
     Under a `memory` cap the collector keeps its pace, or the compiler's garbage would pile up.
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no kernel calls it, and its threads spin
-    atexit.register(gc.freeze)  # the system frees the memory faster than the collector
     thresholds = gc.get_threshold()
     if memory is None:
         gc.set_threshold(200_000)
