@@ -41,7 +41,7 @@ def report(name, result, verdict):
     counts = re.findall(r"searched ([\d,]+) node", result.errors)
     nodes = sum(int(count.replace(",", "")) for count in counts)
     print(
-        f"{name:<18}{result.seconds:7.1f} s {nodes:>15,} nodes {result.peak_bytes >> 20:6} MB"
+        f"{name:<18}{result.seconds:7.1f} s {nodes:>15,} nodes {result.peak_bytes / 1e6:6.0f} MB"
         f"  {verdict}",
         flush=True,
     )
@@ -92,7 +92,7 @@ def cube3_14(options):
         found = [len(line.split()) for line in re.findall(r"(?m)^ ([UDFBRL].*)$", peer.output)]
         require(found == lengths, f"twsearch found the lengths {found}\n{peer.errors}")
         print(
-            f"{'  twsearch':<18}{peer.seconds:7.1f} s {peer.peak_bytes >> 20:28} MB  the same "
+            f"{'  twsearch':<18}{peer.seconds:7.1f} s {peer.peak_bytes / 1e6:28.0f} MB  the same "
             f"lengths, {peer.seconds / result.seconds:.1f} times as long; "
             f"{against(result.seconds, peer.seconds / 2)}"
         )

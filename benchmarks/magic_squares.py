@@ -19,7 +19,10 @@ from pathlib import Path
 import numpy as np
 from harness import SHORTLEX, machine, measure
 
-MB = 2**20
+import shortlex
+
+MB = 10**6
+QUESTIONS = {"26845731": 7, "43125678": 22}  # the judges' sample and a farthest board: distances
 SIZES = {100_000: 5, 1_000_000: 3, 10_000_000: 0.5}  # pairs: the most time, as a ratio to C++
 
 
@@ -62,14 +65,16 @@ def report(what, ours, baseline, most_ratio, most_mb):
     )
 
 
-def one_question(runs, env):
+def one_question(board, runs, env):
     ours, python = race(
         5 * runs,
-        ([*SHORTLEX, "solve", "26845731"], {"env": env}),
+        ([*SHORTLEX, "solve", board], {"env": env}),
         ([sys.executable, "-c", "pass"], {}),
     )
-    report("one question, against `python -c pass`", ours, python, 6, 32)
-    return ours.output == "BCABCCB\n"
+    report(f"`solve {board}`, against `python -c pass`", ours, python, 6, 32)
+    word = ours.output.strip()
+    reached = "".join(map(str, shortlex.load("magic").apply(word)))
+    return (reached, len(word)) == (board, QUESTIONS[board])
 
 
 def many_pairs(count, runs, folder, textbook, env):
@@ -109,7 +114,7 @@ def main():
         env = {"SHORTLEX_CACHE_DIR": folder / "tables", "NUMBA_CACHE_DIR": folder / "kernels"}
         print(machine(), compile_cost(folder, env), "", sep="\n")
         print("| input | shortlex | baseline | ratio | peak | goal |" + "\n" + "| --- " * 6 + "|")
-        agree = [one_question(runs, env)]
+        agree = [one_question(board, runs, env) for board in QUESTIONS]
         agree += [many_pairs(count, runs, folder, textbook, env) for count in SIZES]
     print("\nAll outputs agree." if all(agree) else "\nOUTPUTS DIFFER.")
     return 0 if all(agree) else 1

@@ -43,7 +43,7 @@ def disk(folder):
         in_memory, on_disk = (median(pair[side].seconds for pair in pairs) for side in (0, 1))
         peak = max(run.peak_bytes for _, run in pairs)
         print(
-            f"{puzzle}: {in_memory:.2f} s in memory; {on_disk:.2f} s and {peak / 2**20:.0f}M from "
+            f"{puzzle}: {in_memory:.2f} s in memory; {on_disk:.2f} s and {peak / 1e6:.0f} MB from "
             f"disk under --memory 300M; {on_disk / in_memory:.2f} times as long (medians of 5)",
             flush=True,
         )
