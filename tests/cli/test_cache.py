@@ -1,4 +1,8 @@
 import json
+import signal
+import subprocess
+import sys
+import time
 
 import pytest
 
@@ -48,3 +52,19 @@ def test_clear_does_not_pretend_to_pick_a_puzzle(cache):
     cache("build", "-p", "magic:5")
     assert "takes no puzzle" in cache("clear", "-p", "magic:6", status=2)
     assert "magic:5" in cache("list")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows sends Ctrl-C to a whole console")
+def test_ctrl_c_stops_a_build_and_leaves_nothing_half_written(cache_dir):
+    with subprocess.Popen(
+        [sys.executable, "-m", "shortlex", "cache", "build", "-p", "lrx:12", "--threads", "1"],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell may ignore it
+    ) as build:
+        while build.poll() is None and not any(cache_dir.iterdir()):  # it starts by taking a lock
+            time.sleep(0.01)
+        build.send_signal(signal.SIGINT)
+        errors = build.communicate()[1]
+    assert (build.returncode, errors) == (130, "shortlex: interrupted\n")
+    assert [file.suffix for file in cache_dir.iterdir()] == [".shortlex-lock"]
