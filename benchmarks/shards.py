@@ -50,12 +50,14 @@ def disk(folder):
 
 
 def workers(folder):
-    one, two = (census(f"-p lrx:13 --cluster local --threads {n}", folder) for n in (1, 2))
-    check([one, two], PUBLISHED["-p lrx:13"])
-    print(
-        f"-p lrx:13: {one.seconds:.1f} s on one worker, {two.seconds:.1f} s on two; "
-        f"{one.seconds / two.seconds:.2f} times as fast"
-    )
+    text = "-p lrx:13 --cluster local --threads"
+    pairs = [[census(f"{text} {count}", folder) for count in (1, 2)] for _ in range(3)]
+    check([run for pair in pairs for run in pair], PUBLISHED["-p lrx:13"])
+    for one, two in pairs:
+        print(
+            f"-p lrx:13: {one.seconds:.1f} s on one worker, {two.seconds:.1f} s on two; "
+            f"{one.seconds / two.seconds:.2f} times as fast"
+        )
 
 
 def main():

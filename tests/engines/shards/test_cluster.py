@@ -10,6 +10,7 @@ import pytest
 import shortlex
 from shortlex._engines.run import Run
 from shortlex._engines.shards import connect
+from shortlex._engines.shards.cluster import tapered
 
 
 @pytest.fixture(scope="module")
@@ -141,3 +142,16 @@ def test_the_extra_is_named_where_dask_is_missing(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(shortlex.InputError, match="'cluster' extra"):
         connect.connected("local", Run()).__enter__()
+
+
+@pytest.mark.parametrize("plane_bytes", [16, 5 * 2**20, 2**27, 2**28])
+@pytest.mark.parametrize("threads", [1, 2, 64])
+@pytest.mark.parametrize("count", [1, 3, 156, 2184])
+def test_batches_hold_every_job_in_order_and_feed_every_thread(count, threads, plane_bytes):
+    jobs = list(range(count))
+    batches = list(tapered(jobs, threads, plane_bytes))
+    sizes = [len(batch) for batch in batches]
+    assert [job for batch in batches for job in batch] == jobs
+    assert sizes == sorted(sizes, reverse=True)
+    assert len(batches) >= min(count, 2 * threads)
+    assert sizes[0] == 1 or sizes[0] * plane_bytes <= 2**27

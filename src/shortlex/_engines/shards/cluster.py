@@ -22,8 +22,8 @@ from shortlex._engines.shards.task import Job, Shard, Workshop
 from shortlex._model.errors import InputError, LimitError, counted
 from shortlex._model.puzzle import Puzzle
 
-_BATCH_BYTES = 2**26  # of planes in one Dask task, which costs milliseconds to schedule
-_BATCHES_PER_THREAD = 6  # at least, so that the workers finish a layer together
+_MOST_BYTES, _LEAST_BYTES = 2**27, 2**24  # of planes in a Dask task, which costs milliseconds
+_BATCHES_PER_THREAD = 2  # that Dask hands out ahead
 _POLL_SECONDS = 0.01
 
 
@@ -55,11 +55,7 @@ class Crew:
         """The jobs' results."""
         with _cluster_errors(self._client):
             threads = max(1, sum(self._client.nthreads().values()))
-            even = len(jobs) // (threads * _BATCHES_PER_THREAD)
-            size = max(1, min(even, _BATCH_BYTES // self._cut.size))
-            batches = [
-                _Batch(self._brief, jobs[at : at + size]) for at in range(0, len(jobs), size)
-            ]
+            batches = [_Batch(self._brief, some) for some in tapered(jobs, threads, self._cut.size)]
             futures = self._client.map(_do_batch, batches, key="shortlex-shards", pure=False)
             try:
                 for future in futures:
@@ -108,6 +104,16 @@ class Crew:
                     "must be on storage that all the workers share, under the same path"
                 )
         self._run.note(f"on {counted(len(reports), 'worker')}")
+
+
+def tapered(jobs: list[Job], threads: int, plane_bytes: int) -> Iterator[list[Job]]:
+    """Large batches first, so that there are few; small ones last, so that all end together."""
+    at, parts = 0, threads * _BATCHES_PER_THREAD
+    least = min(_LEAST_BYTES // plane_bytes, len(jobs) // parts)
+    while at < len(jobs):
+        size = max(1, least, min((len(jobs) - at) // parts, _MOST_BYTES // plane_bytes))
+        yield jobs[at : at + size]
+        at += size
 
 
 def _version() -> str:
