@@ -15,17 +15,13 @@ import time
 from pathlib import Path
 
 import numpy as np
-from harness import ROOT, SHORTLEX, machine, measure
+from harness import PUBLISHED, ROOT, SHORTLEX, machine, measure
 
 import shortlex
 from shortlex._engines.dense import search
 from shortlex._engines.dense.sweep import GREW, NO_CHOICES, Sweep, sweep_blocks
 from shortlex._engines.run import Run
 
-PUBLISHED = {
-    row["args"]: row["counts"]
-    for row in json.loads((ROOT / "benchmarks" / "data" / "census.json").read_text())
-}
 RACES = [  # ours, and the same for twsearch
     ("-p magic:6 --metric quarter", ["-q"]),
     ("-p cube3 --moves U,R --metric quarter", ["-q", "--moves", "U,R"]),

@@ -1,5 +1,6 @@
 """What the benchmarks share: timing a whole process, and naming the machine."""
 
+import json
 import os
 import platform
 import subprocess
@@ -14,6 +15,10 @@ from typing import NamedTuple
 import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
+PUBLISHED = {  # the counts by distance, by the arguments that name the puzzle
+    row["args"]: row["counts"]
+    for row in json.loads((ROOT / "benchmarks" / "data" / "census.json").read_text())
+}
 _SCRIPT = Path(sys.executable).with_name("shortlex")
 SHORTLEX = [str(_SCRIPT)] if _SCRIPT.exists() else [sys.executable, "-m", "shortlex"]
 

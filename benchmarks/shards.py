@@ -11,12 +11,7 @@ import sys
 import tempfile
 from statistics import median
 
-from harness import ROOT, SHORTLEX, machine, measure
-
-PUBLISHED = {
-    row["args"]: row["counts"]
-    for row in json.loads((ROOT / "benchmarks" / "data" / "census.json").read_text())
-}
+from harness import PUBLISHED, SHORTLEX, machine, measure
 
 
 def census(text, folder=None):

@@ -8,19 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from shortlex._engines.outcomes import NONE, UNKNOWN, UNREACHABLE
 from shortlex._engines.small import SmallTable, relabelled
 from shortlex._model.errors import LimitError, NoAnswerError
 from shortlex._model.moves import Word
 from shortlex._model.pieces import Board
+from shortlex._solver.planner import Bulk, look_up_pairs
 from shortlex._solver.solver import Solver, planner_of, run_of
-
-if TYPE_CHECKING:
-    from shortlex._solver.planner import Bulk
 
 Outcome = Word | int  # the word, or UNREACHABLE, NONE or UNKNOWN
 Write = Callable[[bytes | memoryview], None]
@@ -138,7 +135,7 @@ class Desk:
             return (UNREACHABLE if word is None else tuple(map(ord, word)) for word in words)
         modes = frozenset(self.puzzle.pieces.mode(ticket.target) for ticket in tickets)
         bulk = self._bulks.get(None) or self.bulk(expected, modes)
-        return None if bulk is None else _in_bulk(bulk, tickets)
+        return None if bulk is None else look_up_pairs(bulk, [ticket[:2] for ticket in tickets])
 
     def _search(self, ticket: Ticket, expected: int) -> Outcome:
         self._searches += 1
@@ -150,15 +147,3 @@ class Desk:
         except LimitError as error:
             self.first_stop = self.first_stop or error.with_traceback(None)
             return UNKNOWN
-
-
-def _in_bulk(bulk: Bulk, tickets: Sequence[Ticket]) -> Iterator[Outcome]:
-    import numpy as np
-
-    starts, targets = (
-        np.fromiter(chain.from_iterable(boards), np.uint8).reshape(len(tickets), -1)
-        for boards in ([t.start for t in tickets], [t.target for t in tickets])
-    )
-    words = bulk.look_up(starts, targets)
-    for moves, length in zip(words.moves.tolist(), words.lengths.tolist(), strict=True):
-        yield length if length < 0 else tuple(moves[:length])

@@ -6,13 +6,13 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from shortlex._judges.definitions import Case, Judge, check_puzzle
-from shortlex._judges.tokens import rows_of
 from shortlex._model import perm as perms
 from shortlex._model.board_text import runs_together
 from shortlex._model.errors import NoAnswerError
 from shortlex._model.moves import Move, Word
 from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
+from shortlex._solver.planner import look_up_pairs
 from shortlex._solver.solver import Solver, planner_of, run_of
 
 BULK_CASES = 5_000
@@ -46,12 +46,8 @@ class Exam:
             return
         modes = {self.puzzle.pieces.mode(target) for _, target in pairs}
         if bulk := planner_of(self.solver).bulk(self._run, len(pairs), modes):
-            import numpy as np
-
-            starts, targets = (np.array(boards, np.uint8) for boards in zip(*pairs, strict=True))
-            moves, lengths = bulk.look_up(starts, targets)
-            for ends, row, length in zip(pairs, moves, lengths.tolist(), strict=True):
-                self._words[ends] = None if length < 0 else tuple(row[:length].tolist())
+            for ends, word in zip(pairs, look_up_pairs(bulk, pairs), strict=True):
+                self._words[ends] = None if isinstance(word, int) else word
 
     def answer(self, case: Case) -> Word | None:
         """The shortlex word, if there is one within the limit."""
@@ -73,7 +69,8 @@ class Exam:
         pieces = self.puzzle.pieces
         labels = [str(pieces.meanings[colour].label) for colour in board]
         space = "" if runs_together(pieces) else " "
-        return "/".join(space.join(perms.apply(labels, row)) for row in rows_of(self.puzzle))
+        rows = self.puzzle.layout.typed_rows(pieces.cells)
+        return "/".join(space.join(perms.apply(labels, row)) for row in rows)
 
     def input(self, cases: Sequence[Case]) -> str:
         """The judge's input for these cases."""

@@ -76,7 +76,7 @@ class Mark(NamedTuple):
 def mark_output(exam: Exam, cases: Sequence[Case], output: str) -> list[Mark]:
     """A mark for each case. CRLF is as good as LF, and the last line needs no end."""
     expected = exam.outputs(cases)
-    pieces = _pieces(list(map(_lines, expected)), _lines(output))
+    pieces = _pieces(list(map(lines_of, expected)), lines_of(output))
     marks = [
         _mark(exam, number, case, right, piece)
         for number, (case, right, piece) in enumerate(zip(cases, expected, pieces, strict=True), 1)
@@ -89,7 +89,7 @@ def mark_output(exam: Exam, cases: Sequence[Case], output: str) -> list[Mark]:
 
 def has_extra_answer(exam: Exam, cases: Sequence[Case], output: str) -> bool | None:
     """Whether a right output is followed by one more answer; None if that may be an empty word."""
-    lines, size = _lines(output), len(_lines(exam.outputs(cases)[-1]))
+    lines, size = lines_of(output), len(lines_of(exam.outputs(cases)[-1]))
     head = "".join(line + "\n" for line in lines[:-size])
     reply = _read(exam, len(cases) + 1, cases[-1], "\n".join(lines[-size:]))
     if reply is None or any(mark.failed for mark in mark_output(exam, cases, head)):
@@ -117,7 +117,8 @@ def why_invalid(exam: Exam, number: int, mark: Mark) -> str:
     return f"it leads to {end}, not to {goal}"
 
 
-def _lines(text: str) -> Lines:
+def lines_of(text: str) -> Lines:
+    """The lines of an output, without their LF or CRLF."""
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
 
 
@@ -178,7 +179,7 @@ def _mark(exam: Exam, number: int, case: Case, expected: str, lines: Lines) -> M
     verdict = _word_verdict(exam, case, reply)
     if reply is not None and verdict == Verdict.CORRECT:
         verdict = _form_verdict(exam.printed(number, case, reply.word), actual)
-    if verdict != Verdict.CORRECT and _holds(_lines(expected), lines, _carries):
+    if verdict != Verdict.CORRECT and _holds(lines_of(expected), lines, _carries):
         verdict, reply = Verdict.EXTRA_OUTPUT, right
     return Mark(case, verdict, reply, expected, actual)
 

@@ -13,7 +13,6 @@ from typing import NamedTuple
 from shortlex._check.exam import Exam, within_limit
 from shortlex._check.marking import Reply
 from shortlex._judges.definitions import Case
-from shortlex._judges.tokens import rows_of
 from shortlex._model import perm as perms
 from shortlex._model.board_text import board_text
 from shortlex._model.errors import quoted
@@ -70,7 +69,7 @@ def _of_direction(exam: Exam) -> Iterator[Mistake]:
 def _of_reading(exam: Exam) -> Iterator[Mistake]:
     """Taking the cells' own order for rows, or (Sicily) rows for the cells' order."""
     judge, puzzle = exam.judge, exam.puzzle
-    rows = rows_of(puzzle)
+    rows = puzzle.layout.typed_rows(puzzle.cells)
     by_rows = tuple(cell for row in rows for cell in row)
     same, as_rows = perms.identity(puzzle.cells), perms.inverse(by_rows)
     if by_rows == same:

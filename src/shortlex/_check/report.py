@@ -14,7 +14,7 @@ from typing import Any
 
 from shortlex._check.diagnosis import MEANINGS, diagnose
 from shortlex._check.exam import Exam
-from shortlex._check.marking import Verdict, why_invalid
+from shortlex._check.marking import Verdict, lines_of, why_invalid
 from shortlex._check.trial import Attempt, Trial, failing_places, simplest_failure
 from shortlex._model.errors import counted
 from shortlex._views.text import safe
@@ -161,7 +161,7 @@ def _block(title: str, text: str, spaces: bool = False) -> list[str]:
     """With `spaces`, each line is in quotes, so that its white space shows."""
     if not text:
         return [f"{title}: nothing"]
-    lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
+    lines = lines_of(text)
     shown = [repr(line) if spaces else line for line in lines[:MOST_LINES]]
     cut = [line if len(line) <= MOST_COLUMNS else line[:MOST_COLUMNS] + "..." for line in shown]
     more = ["  ..."] if len(lines) > MOST_LINES else []

@@ -5,17 +5,34 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from typing import cast
 
+from shortlex._batch.desk import Desk, Write
 from shortlex._batch.source import Source, decode_line
+from shortlex._cli import options
 from shortlex._model.errors import InputError, quoted
+from shortlex._model.puzzle import Puzzle
 
 
 @contextmanager
-def lean_process(memory: object) -> Iterator[None]:
+def desk_from(args: Namespace, puzzle: Puzzle, write: Write) -> Iterator[tuple[Source, Desk]]:
+    """The input that the options name, and a desk that answers within their limits."""
+    with (
+        _lean_process(args.memory),
+        _source_from(args.file) as source,
+        options.solver_from(args, puzzle) as solver,
+    ):
+        desk = Desk(solver, write, getattr(args, "timeout", None))
+        desk.shows_progress = not (source.is_terminal or sys.stdout.isatty())
+        yield source, desk
+
+
+@contextmanager
+def _lean_process(memory: object) -> Iterator[None]:
     """Cut what loading Numba costs, which is most of the time of a large batch.
 
     Under a `memory` cap the collector keeps its pace, or the compiler's garbage would pile up.
@@ -31,7 +48,7 @@ def lean_process(memory: object) -> Iterator[None]:
 
 
 @contextmanager
-def source_from(path: str) -> Iterator[Source]:
+def _source_from(path: str) -> Iterator[Source]:
     """The named file; `-` is standard input."""
     if path == "-":
         yield Source(cast(BufferedIOBase, sys.stdin.buffer))
@@ -47,7 +64,7 @@ def source_from(path: str) -> Iterator[Source]:
 def write_out(data: bytes | memoryview) -> None:
     """Send bytes to standard output at once. A terminal gets them as text, with no escapes."""
     if sys.stdout.isatty():
-        from shortlex._views.terminal import safe
+        from shortlex._views.text import safe
 
         for line in bytes(data).splitlines():
             print("\t".join(map(safe, decode_line(line)[0].lstrip("\ufeff").split("\t"))))

@@ -84,6 +84,14 @@ class Run:
         """Whether `size` more bytes fit; with `compiled`, beside the code that is yet to load."""
         return size + compiled * ram.compiler_bytes() <= self.room()
 
+    def threads_that_fit(self, size: Callable[[int], int], what: str) -> int:
+        """The most threads for which compiled work of `size(threads)` bytes fits; at least one."""
+        self.need(size(1), what, compiled=True)
+        threads = self.threads
+        while threads > 1 and not self.fits(size(threads), compiled=True):
+            threads -= 1
+        return threads
+
     def need(self, size: int, what: str, hint: str = "", compiled: bool = False) -> None:
         """Refuse `what` unless it fits."""
         if not self.fits(size, compiled):

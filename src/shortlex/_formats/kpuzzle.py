@@ -14,6 +14,7 @@ from shortlex._formats.slots import (
     Shape,
     SlotMove,
     add_shape,
+    cells_in,
     check_cells,
     check_twists,
     find_set,
@@ -52,7 +53,7 @@ def read(root: Node, name: str) -> Definition:
         raise root.error("the key 'defaultPattern' is missing")
     pattern = read_pattern(goal, shapes)
     sets = tuple(piece_set(key, shape, pattern.get(key)) for key, shape in shapes.items())
-    book = MoveBook(sum(slots * twists for slots, twists in shapes.values()), _read_word)
+    book = MoveBook(cells_in(shapes), _read_word)
     for key, node in top["moves"].table().items():
         parts = {one: _part(part, shapes[one]) for one, part in _by_set(node, shapes).items()}
         book.add(key, to_turn(shapes, parts), node.path)

@@ -34,6 +34,11 @@ class SlotMove(NamedTuple):
         return not any(self.added) and tuple(self.sources) == identity(len(self.sources))
 
 
+def cells_in(shapes: Mapping[str, Shape]) -> int:
+    """The cells of these sets: one for each twist of each slot."""
+    return sum(slots * twists for slots, twists in shapes.values())
+
+
 def add_shape(shapes: dict[str, Shape], name: str, slots: int, twists: int) -> None:
     """Declare one more set, within the limit on cells."""
     if name in shapes:
@@ -44,7 +49,7 @@ def add_shape(shapes: dict[str, Shape], name: str, slots: int, twists: int) -> N
         raise InputError("a set needs at least one piece, and at least 1 for its twists")
     shapes[name] = Shape(slots, twists)
     check_limit(len(shapes), _MAX_SETS, "sets")
-    check_limit(sum(slots * twists for slots, twists in shapes.values()), MAX_CELLS, "cells")
+    check_limit(cells_in(shapes), MAX_CELLS, "cells")
 
 
 def shapes_of(pieces: Pieces) -> dict[str, Shape]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from shortlex._formats.move_book import MoveBook
-from shortlex._formats.slots import Shape, SlotMove, add_shape, find_set, to_turn
+from shortlex._formats.slots import Shape, SlotMove, add_shape, cells_in, find_set, to_turn
 from shortlex._formats.source import at, whole_number
 from shortlex._formats.toml_moves import read_slide, read_slot_move, tokens
 from shortlex._formats.toml_tree import toml_tree
@@ -35,7 +35,7 @@ def read(text: str, name: str) -> Definition:
         shapes: dict[str, Shape] = {}
         sets = _sets(root, top, shapes)
         blank = _blank(top["blank"], sets) if "blank" in top else None
-        cells = sum(slots * twists for slots, twists in shapes.values())
+        cells = cells_in(shapes)
         layout = _layout(top, cells)
         book = MoveBook(cells)
         for table in ("moves", "extras"):

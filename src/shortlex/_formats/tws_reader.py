@@ -10,9 +10,24 @@ from collections.abc import Iterator
 
 from shortlex._formats import tws_text
 from shortlex._formats.move_book import MoveBook
-from shortlex._formats.slots import Shape, SlotMove, add_shape, check_cells, check_twists, to_turn
+from shortlex._formats.slots import (
+    Shape,
+    SlotMove,
+    add_shape,
+    cells_in,
+    check_cells,
+    check_twists,
+    to_turn,
+)
 from shortlex._formats.source import FileError, at, whole_number
-from shortlex._formats.tws_text import UNNUMBERED, Entry, Line, is_rotation, read_block
+from shortlex._formats.tws_text import (
+    UNNUMBERED,
+    Entry,
+    Line,
+    can_name_a_set,
+    is_rotation,
+    read_block,
+)
 from shortlex._model.errors import InputError, quoted, suggestion
 from shortlex._model.pieces import Pieces, PieceSet
 from shortlex._model.puzzle import Definition
@@ -79,7 +94,7 @@ def _declare(shapes: dict[str, Shape], arguments: list[str]) -> None:
     if len(arguments) != 3:
         raise InputError("Set takes a name, the number of pieces and the number of twists")
     name, slots, twists = arguments
-    if name == "End" or name[0] in "0123456789?-":
+    if not can_name_a_set(name):
         raise InputError(f"a set cannot be named {quoted(name)}")
     add_shape(shapes, name, whole_number(slots), whole_number(twists))
 
@@ -103,7 +118,7 @@ def _goal(opening: Line, block: dict[str, Entry], shapes: dict[str, Shape]) -> t
 
 
 def _moves(lines: Iterator[Line], shapes: dict[str, Shape]) -> MoveBook:
-    book = MoveBook(sum(slots * twists for slots, twists in shapes.values()), tws_text.read_word)
+    book = MoveBook(cells_in(shapes), tws_text.read_word)
     words = []
     for line in lines:
         keyword = line.tokens[0]

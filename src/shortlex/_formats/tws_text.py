@@ -18,6 +18,7 @@ from shortlex._model.words import Power, Vocabulary
 UNNUMBERED = "_"  # the label of the pieces that a goal marks with `?`
 UNNAMED_SET = "PIECES"  # what these files call the one set of a plain puzzle
 
+_ROW_STARTS = "0123456789?-"
 _ROTATION = re.compile(r"[xyz][2']?|[A-Z_]+v")
 
 
@@ -46,6 +47,11 @@ def is_rotation(name: str) -> bool:
     return _ROTATION.fullmatch(name) is not None
 
 
+def can_name_a_set(name: str) -> bool:
+    """Whether a block could tell this name from a row and from its own end."""
+    return name != "End" and name[0] not in _ROW_STARTS
+
+
 def lines_of(text: str) -> Iterator[Line]:
     """The lines that say something. Any word that starts with `#` begins a comment."""
     for number, line in enumerate(text.split("\n"), 1):
@@ -72,7 +78,7 @@ def read_block(
     name = None
     for line in body(opening, lines):
         with at(line.number):
-            if line.tokens[0][0] not in "0123456789?-":
+            if line.tokens[0][0] not in _ROW_STARTS:
                 name = _set_named(line, opening, shapes)
                 if name in rows:
                     raise InputError(f"set {quoted(name)} is given twice")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from shortlex._formats.slots import Shape, from_turn, shapes_of
-from shortlex._formats.tws_text import UNNAMED_SET, UNNUMBERED, is_rotation
+from shortlex._formats.tws_text import UNNAMED_SET, UNNUMBERED, can_name_a_set, is_rotation
 from shortlex._model.errors import InputError, quoted
 from shortlex._model.limits import MAX_MOVES_IN_PLAY
 from shortlex._model.metric import moves_in_play
@@ -50,7 +50,7 @@ def _check(definition: Definition) -> None:
         raise InputError("a .tws file cannot hold sliding tiles, whose moves depend on the blank")
     for one in definition.sets:
         name = one.name or UNNAMED_SET
-        if not _WORD.fullmatch(name) or name == "End" or name[0] in "0123456789?-":
+        if not _WORD.fullmatch(name) or not can_name_a_set(name):
             raise InputError(f"a .tws file cannot name a set {quoted(name)}")
         if len(one.labels) > _MAX_NUMBER or one.twists > _MAX_TWISTS:
             raise InputError(

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from shortlex._judges.tokens import Tokens, rows_of
+from shortlex._judges.tokens import Tokens
 from shortlex._model.board_text import is_typable, runs_together
 from shortlex._model.errors import InputError, counted, quoted, suggestion
 from shortlex._model.moves import Word
@@ -69,6 +69,7 @@ def _spaced(puzzle: Puzzle, board: Board) -> str:
 
 
 def _packed(puzzle: Puzzle, board: Board) -> str:
+    """As `board_text` spells it, in a third of the time: a suite may hold a million boards."""
     return ("" if runs_together(puzzle.pieces) else " ").join(_labels(puzzle, board)) + "\n"
 
 
@@ -132,7 +133,7 @@ def _read_sicily(puzzle: Puzzle, tokens: Tokens) -> Iterator[Case]:
 
 
 def _sicily_input(puzzle: Puzzle, cases: Sequence[Case]) -> str:
-    rows, lines = rows_of(puzzle), []
+    rows, lines = puzzle.layout.typed_rows(puzzle.cells), []
     for case in cases:
         if case.limit is None:
             raise ValueError("this judge needs a limit for each case")

@@ -13,11 +13,6 @@ from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
 
 
-def rows_of(puzzle: Puzzle) -> list[list[int]]:
-    """The cells row by row, left to right; one row where the puzzle has no grid."""
-    return puzzle.layout.reading_rows(puzzle.cells) or [list(range(puzzle.cells))]
-
-
 class Tokens:
     """Reads numbers and boards from numbered lines."""
 
@@ -77,7 +72,7 @@ class Tokens:
                 break  # the next board has begun, so this one is short
             labels += more
         if by_rows and len(labels) == puzzle.cells:
-            cells = [cell for row in rows_of(puzzle) for cell in row]
+            cells = [cell for row in puzzle.layout.typed_rows(puzzle.cells) for cell in row]
             labels = [label for _, label in sorted(zip(cells, labels, strict=True))]
         if "?" in labels:
             raise InputError(f"line {line}: a judge's boards are whole, so {what} cannot hold '?'")

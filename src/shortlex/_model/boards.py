@@ -114,7 +114,7 @@ def _by_set(pieces: Pieces, layout: Layout, given: Any) -> dict[int, list[Any]]:
 
 def _from_rows(pieces: Pieces, layout: Layout, rows: list[list[Any]]) -> list[Any]:
     """Entries in cell order, from rows read left to right."""
-    shape = layout.reading_rows(pieces.cells) or [list(range(pieces.cells))]
+    shape = layout.typed_rows(pieces.cells)
     if list(map(len, rows)) != list(map(len, shape)):
         have, want = ("+".join(str(len(row)) for row in each[:20]) for each in (rows, shape))
         raise InputError(

@@ -27,3 +27,7 @@ class Layout(NamedTuple):
         rows = [[cell for cell in row if cell is not None] for row in self.rows]
         whole = sorted(cell for row in rows for cell in row) == list(range(cells))
         return [row for row in rows if row] if whole else []
+
+    def typed_rows(self, cells: int) -> list[list[int]]:
+        """The rows in which a board is typed: those of the grid, or else one of all the cells."""
+        return self.reading_rows(cells) or [list(range(cells))]

@@ -5,10 +5,9 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-from shortlex._batch.desk import Desk
 from shortlex._batch.job import Job, Options
 from shortlex._cli import options
-from shortlex._cli.streams import lean_process, source_from, write_out
+from shortlex._cli.streams import desk_from, write_out
 from shortlex._engines.outcomes import UNKNOWN
 
 
@@ -36,13 +35,7 @@ def run(args: Namespace) -> int:
     if args.file == "-" and sys.stdin.isatty():
         end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
         options.note(args, f"Type one question a line; {end} ends the input.")
-    with (
-        lean_process(args.memory),
-        source_from(args.file) as source,
-        options.solver_from(args, puzzle) as solver,
-    ):
-        desk = Desk(solver, write_out, args.timeout)
-        desk.shows_progress = not (source.is_terminal or sys.stdout.isatty())
+    with desk_from(args, puzzle, write_out) as (source, desk):
         Job(source, desk, choices).run()
     if desk.first_stop:
         options.note(args, f"shortlex: the first answer that is unknown: {desk.first_stop}")

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import os
-import sys
 from argparse import ArgumentParser, Namespace
 
-from shortlex._batch.desk import Desk
 from shortlex._cli import options
-from shortlex._cli.streams import lean_process, source_from, write_out
+from shortlex._cli.streams import desk_from, write_out
 from shortlex._judges.answering import answer_judge
 from shortlex._judges.definitions import JUDGES, Judge, check_puzzle, find_judge
 
@@ -27,13 +25,7 @@ def run(args: Namespace) -> int:
     check_puzzle(puzzle)
     out_file = _out_file(judge, args.file)
     written: list[bytes | memoryview] = []
-    with (
-        lean_process(args.memory),
-        source_from(args.file) as source,
-        options.solver_from(args, puzzle) as solver,
-    ):
-        desk = Desk(solver, written.append if out_file else write_out)
-        desk.shows_progress = not (source.is_terminal or sys.stdout.isatty())
+    with desk_from(args, puzzle, written.append if out_file else write_out) as (source, desk):
         answer_judge(judge, source, desk)
     if out_file:
         try:

@@ -178,11 +178,15 @@ def _joined(tables: Sequence[_Table], above: _Table | None, limit: int = _MAX_EN
     return _Table(digits, states)
 
 
+def aligned_zeros(size: int, boundary: int) -> NDArray[np.uint8]:
+    """Bytes whose address is a multiple of `boundary`."""
+    spare = np.zeros(size + boundary, np.uint8)
+    return spare[-spare.ctypes.data % boundary :][:size]
+
+
 def _shuffles(bit_table: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The operands of `shuffle.gather`, starting on a cache line."""
-    size = len(bit_table) * 2 * WORD_BITS
-    spare = np.zeros(size + 64, np.uint8)
-    shuffles = spare[-spare.ctypes.data % 64 :][:size].reshape(-1, 2, WORD_BITS)
+    shuffles = aligned_zeros(len(bit_table) * 2 * WORD_BITS, 64).reshape(-1, 2, WORD_BITS)
     shuffles[:, 0, : bit_table.shape[1]] = bit_table >> 3
     shuffles[:, 1, : bit_table.shape[1]] = 1 << (bit_table & 7)
     return shuffles

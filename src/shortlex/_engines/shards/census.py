@@ -11,6 +11,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from copy import copy
+from functools import partial
 from heapq import merge
 from itertools import islice
 from pathlib import Path
@@ -98,10 +99,8 @@ def _fitted(run: Run, cut: Cut) -> Run:
     """The run with as many of its threads as have room for their buffers."""
     if cut.shards > MAX_SHARDS:
         raise run.stop(f"the census needs {cut.shards:,} shards, and the limit is {MAX_SHARDS:,}")
-    run.need(process_bytes(cut, 1), "a census in a work folder", compiled=True)
     fitted = copy(run)
-    while fitted.threads > 1 and not run.fits(process_bytes(cut, fitted.threads), compiled=True):
-        fitted.threads -= 1
+    fitted.threads = run.threads_that_fit(partial(process_bytes, cut), "a census in a work folder")
     return fitted
 
 

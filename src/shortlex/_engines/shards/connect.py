@@ -62,10 +62,7 @@ def _dask_silenced() -> Iterator[None]:
 @contextmanager
 def _local_cluster(run: Run) -> Iterator[Any]:
     """One process for each thread that the memory allows, reachable from this machine alone."""
-    run.need(WORKER_BYTES, "a local cluster", compiled=True)
-    workers = run.threads
-    while not run.fits(workers * WORKER_BYTES, compiled=True) and workers > 1:
-        workers -= 1
+    workers = run.threads_that_fit(lambda count: count * WORKER_BYTES, "a local cluster")
     others = set(active_children())
     with ExitStack() as stack:
         with _ctrl_c_held_back():

@@ -16,7 +16,8 @@ from typing import NamedTuple
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from shortlex._engines.dense.search import least_boards
+from shortlex._engines.dense.farthest import least_boards
+from shortlex._engines.dense.index import aligned_zeros
 from shortlex._engines.dense.shape import SLACK
 from shortlex._engines.dense.sweep import Plane, pull
 from shortlex._engines.shards.cut import Cut
@@ -136,9 +137,7 @@ class Workshop:
 
     def _plane(self, extra: int = 0) -> Plane:
         """It starts on a page, or some processors copy files to and from it far more slowly."""
-        size = _plane_bytes(self.cut) + extra
-        spare = np.zeros(size + _PAGE, np.uint8)
-        return spare[-spare.ctypes.data % _PAGE :][:size]
+        return aligned_zeros(_plane_bytes(self.cut) + extra, _PAGE)
 
     @contextmanager
     def _buffers(self) -> Iterator[_Buffers]:

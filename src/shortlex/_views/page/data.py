@@ -82,7 +82,7 @@ def _notation(puzzle: Puzzle) -> dict[str, Any]:
         "plain": pieces.plain,
         "together": runs_together(pieces),
         "json": not is_typable(pieces),
-        "rows": puzzle.layout.reading_rows(puzzle.cells) or [list(range(puzzle.cells))],
+        "rows": puzzle.layout.typed_rows(puzzle.cells),
     }
 
 
