@@ -216,7 +216,7 @@ def _system_failure(error: OSError) -> int:
 def _fail(status: int, message: str) -> int:
     from contextlib import suppress
 
-    from shortlex._views.terminal import safe
+    from shortlex._views.text import safe
 
     with suppress(OSError):
         print("shortlex: " + "\n".join(map(safe, message.split("\n"))), file=sys.stderr, flush=True)

@@ -143,7 +143,7 @@ def solver_from(args: Namespace, puzzle: Puzzle) -> Iterator[Solver]:
 def note(args: Namespace, text: str) -> None:
     """Tell the user something on standard error, unless they asked for quiet."""
     if not args.quiet:
-        from shortlex._views.terminal import safe
+        from shortlex._views.text import safe
 
         print("\n".join(map(safe, text.split("\n"))), file=sys.stderr, flush=True)
 
@@ -152,7 +152,7 @@ def shown(text: str) -> str:
     """A result for standard output: exact in a file or pipe, and harmless on a terminal."""
     if text.isprintable() or not sys.stdout.isatty():
         return text
-    from shortlex._views.terminal import safe
+    from shortlex._views.text import safe
 
     return safe(text)
 

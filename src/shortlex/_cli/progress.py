@@ -27,7 +27,7 @@ class Reporter:
     def __call__(self, event: Progress) -> None:
         if event.kind == "note":
             if self._wants_notes:
-                from shortlex._views.terminal import safe
+                from shortlex._views.text import safe
 
                 print(safe(event.text), file=sys.stderr, flush=True)
         elif event.kind == "done":

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 from shortlex._model.layout import Layout, Tile
 from shortlex._model.puzzle import Puzzle
 from shortlex._views.looks import Look, frames, layout_looks, piece_looks, set_rows
-from shortlex._views.text import safe as safe
-from shortlex._views.text import text_width
+from shortlex._views.text import safe, text_width
 
 if TYPE_CHECKING:
     from shortlex._solver.results import Answer, Census

@@ -34,7 +34,7 @@ def _build(args: Namespace) -> None:
     puzzle = options.puzzle_from(args)
     with options.solver_from(args, puzzle) as solver:
         table = planner_of(solver).build_table(run_of(solver))
-    if table and table.trouble:
+    if table.trouble:
         raise LimitError(
             f"the table could not be stored in {store.cache_folder()}: {table.trouble}"
         )

@@ -19,8 +19,8 @@ from shortlex._model.moves import Move
 from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
 from shortlex._model.reach import Reach
-from shortlex._views.terminal import draw_board, safe
-from shortlex._views.text import text_width
+from shortlex._views.terminal import draw_board
+from shortlex._views.text import safe, text_width
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shortlex._engines.dense.farthest import least_boards as least_boards
+from shortlex._engines.dense.farthest import least_boards
 from shortlex._engines.dense.index import Index
 from shortlex._engines.dense.shape import SLACK, Shape, board_chain
 from shortlex._engines.dense.sweep import GREW, NO_CHOICES, Plane, Sweep, sweep_blocks

@@ -59,7 +59,6 @@ def pull(
     own: Plane,
     sources: Sequence[Plane | None],
     out: Plane,
-    run: Run | None = None,
 ) -> int:
     """One shard's layer, from its source shard under each move (None: skip); `out` may be `own`."""
     size = blocks * index.shape.block_bytes + SLACK
@@ -68,7 +67,7 @@ def pull(
     origins = [_ABSENT if one is None else one.ctypes.data - own.ctypes.data for one in sources]
     flags = np.full((2, blocks), GREW, np.uint8)
     sweep = Sweep(own, out, np.array(origins, np.int64), flags[0], flags[1], NO_CHOICES)
-    return sum(sweep_blocks(index, sweep, first_block, run))
+    return sum(sweep_blocks(index, sweep, first_block, None))
 
 
 @kernel
