@@ -65,9 +65,9 @@ class ColouredTarget(NamedTuple):
         allowed += self._shuffles(self.classes(subgroup)) - shuffles
         return bits.sum(), bits[~self.repeats[subgroup.base]].sum() + shuffles, allowed - bits.sum()
 
-    def _shuffles(self, parts: Array) -> float:
-        """The bits of all the ways to shuffle the repeated colours within each part."""
-        keys = parts[self.repeats] * len(parts)
+    def _shuffles(self, classes: Array) -> float:
+        """The bits of all the ways to shuffle the repeated colours within each class."""
+        keys = classes[self.repeats] * len(classes)
         whole, equal = Counter(keys.tolist()), Counter((keys + self.colours[self.repeats]).tolist())
         ways = [sum(lgamma(count + 1) for count in one.values()) for one in (whole, equal)]
         return (ways[0] - ways[1]) / log(2)

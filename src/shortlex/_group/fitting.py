@@ -101,7 +101,7 @@ class _Fit:
         return sources
 
     def entry(self, is_parity: bool) -> int:
-        """Its part of the signature."""
+        """Its entry in the signature."""
         sources, turns = zip(*self.held, strict=True)
         return perms.is_odd(sources) if is_parity else sum(turns) % self.orbit.twists
 
@@ -128,10 +128,10 @@ class _Fit:
         alike += sorted(self._positions, key=self._kinds.__getitem__)
         for one, other in [*pairwise(alike), *combinations(loose[:_LOOSE], 2)]:
             (first, turn), (second, more) = self.held[one], self.held[other]
-            for part in range(self.orbit.twists * (one != other)):
+            for share in range(self.orbit.twists * (one != other)):
                 yield {
-                    one: (second, part),
-                    other: (first, (turn + more - part) % self.orbit.twists),
+                    one: (second, share),
+                    other: (first, (turn + more - share) % self.orbit.twists),
                 }
 
 

@@ -106,7 +106,7 @@ class Group:
         if wrong_cells(perms.apply(start, element), goal) <= wrong:
             if self._is_full or (self.chain and self.chain.number(element) is not None):
                 return element
-        elif not wrong and self._wrong_sum(*self._exact_part(start, goal)):
+        elif not wrong and self._wrong_sum(*self._exact_orbits(start, goal)):
             return None
         if self._backtrack is None:
             raise OverBudgetError
@@ -115,7 +115,7 @@ class Group:
     def why_unreachable(self, start: Board, target: Board) -> str | None:
         """A reason if it is proved that no element takes the start to the target."""
         pieces, question = self._pieces, pose(self._pieces, start, target)
-        begin, end = self._exact_part(question.start, question.goal)
+        begin, end = self._exact_orbits(question.start, question.goal)
         odd = [orbit for orbit in self.invariants.orbits if _differ(orbit, begin, end)]
         unmet = list(unmet_cells(self._orbit_of, question.start, question.goal))
         if odd and (not unmet or odd[0] in self._sticker_orbits):  # a piece says more than a tile
@@ -132,7 +132,7 @@ class Group:
                 return "no combination of the moves arranges the pieces that way"
         return None
 
-    def _exact_part(self, start: Board, goal: Goal) -> tuple[Board, Board]:
+    def _exact_orbits(self, start: Board, goal: Goal) -> tuple[Board, Board]:
         """The start and one target, with each orbit where the goal has a choice in one colour."""
         begin, end = list(start), [min(colours, default=0) for colours in goal]
         for orbit in self.invariants.orbits:

@@ -36,9 +36,9 @@ def thinned(generators: Iterable[Push]) -> list[Push]:
     earlier: dict[tuple[int, int], Push] = {}  # each under one of its pairs
     rests = []
     for whole in filter(None, generators):
-        parts = sorted(map(earlier.__getitem__, earlier.keys() & whole.items()), key=len)
-        part = next((one for one in reversed(parts) if one.items() <= whole.items()), {})
-        rests.append({cell: whole[cell] for cell in whole.keys() - part.keys()} if part else whole)
+        met = sorted(map(earlier.__getitem__, earlier.keys() & whole.items()), key=len)
+        held = next((one for one in reversed(met) if one.items() <= whole.items()), {})
+        rests.append({cell: whole[cell] for cell in whole.keys() - held.keys()} if held else whole)
         earlier[next(iter(whole.items()))] = whole
     return rests
 

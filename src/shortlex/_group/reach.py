@@ -44,7 +44,7 @@ _MAX_LISTED = 4_000_000  # in a list of all boards
 
 
 class Reach:
-    """What is known about one puzzle. Each part is worked out when it is first needed."""
+    """What is known about one puzzle. Each fact is worked out when it is first needed."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle, self._pieces, self._table = puzzle, puzzle.pieces, puzzle.move_table

@@ -1,4 +1,4 @@
-"""The arguments of `Puzzle` in Python, as the parts of a definition. Cells count from 0."""
+"""The arguments of `Puzzle` in Python, as the fields of a definition. Cells count from 0."""
 
 from __future__ import annotations
 

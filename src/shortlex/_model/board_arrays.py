@@ -17,7 +17,7 @@ from shortlex._model.pieces import Board, Pieces
 def as_rows(pieces: Pieces, colours: Any) -> Any:
     """An array of colours as users see it: in the smallest signed integers, or else as text."""
     np = colours.__array_namespace__()
-    if hasattr(pieces, "letters"):  # sliding blocks, whose labels are only those of their parts
+    if hasattr(pieces, "letters"):  # sliding blocks, whose labels are those of their segments
         boards = colours.reshape(-1, pieces.cells).tolist()
         return np.array([list(pieces.letters(board)) for board in boards]).reshape(colours.shape)
     meanings = enumerate(pieces.meanings[: pieces.colours])

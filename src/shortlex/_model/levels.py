@@ -1,13 +1,13 @@
 """Sliding blocks: a level of Klotski or Rush Hour, as a puzzle with conditions.
 
-The user gives each block a letter, and the library a colour to each *part* of each outline, such as
-"the left half of a flat domino". So equal blocks are interchangeable, and classic Klotski has
+The user gives each block a letter, and the library a colour to each *segment* of each outline, such
+as "the left half of a flat domino". So equal blocks are interchangeable, and classic Klotski has
 25,955 boards, not 15 million. Only the block that must reach the goal has colours of its own. The
 letters ride along on a `Lettered` board, and no search sees them.
 
 A move takes the block whose first cell is here to there, and is named by those cells: `5>7`. It has
-a case for each outline and each way of getting there, which needs the block's parts in their cells
-and the cells on the way empty. It is typed and printed as the block's letter and its way: `Ar2`.
+a case for each outline and each way of getting there, which needs the segments in their cells and
+the cells on the way empty. It is typed and printed as the block's letter and its way: `Ar2`.
 
 >>> from shortlex import load
 >>> "".join(load("klotski").apply("Gd Hl"))
@@ -56,7 +56,7 @@ class SlidingBlocks(Pieces):
         self._kinds: dict[tuple[_Outline, bool], list[str]] = {}  # the letters of equal blocks
         for letter, cells in blocks.items():
             self._kinds.setdefault(self._kind(letter, cells), []).append(letter)
-        super().__init__([PieceSet("", tuple(self._parts(self.level)))])
+        super().__init__([PieceSet("", tuple(self._segments(self.level)))])
         self.spellings = frozenset(self.level)
         self._colours = {m.label or ANY: colour for colour, m in enumerate(self.meanings)}
         self.empty = self._colours.get(EMPTY)
@@ -93,13 +93,13 @@ class SlidingBlocks(Pieces):
             raise InputError(f"found {counted(len(letters), 'cell')}, expected {size}")
         if ANY in letters and not target:
             raise InputError("'?' can stand in a target, but not in a start")
-        parts = self._parts(letters)
-        for part in Counter(parts) - Counter([*self._parts(self.level), *ANY * self.cells]):
+        labels = self._segments(letters)
+        for extra in Counter(labels) - Counter([*self._segments(self.level), *ANY * self.cells]):
             raise InputError(
-                f"the level has fewer cells like those of {quoted(letters[parts.index(part)])}: "
+                f"the level has fewer cells like those of {quoted(letters[labels.index(extra)])}: "
                 "a target has the blocks of the start, and another level is given as the start"
             )
-        board = Lettered(map(self._colours.__getitem__, parts))
+        board = Lettered(map(self._colours.__getitem__, labels))
         board.letters = letters
         return board
 
@@ -109,7 +109,7 @@ class SlidingBlocks(Pieces):
             return board.letters
         letters = [str(self.meanings[colour].label or ANY) for colour in board]
         for (outline, _), names in self._kinds.items():
-            firsts = [cell for cell, part in enumerate(letters) if part == f"{names[0]}1"]
+            firsts = [cell for cell, label in enumerate(letters) if label == f"{names[0]}1"]
             for first, name in zip(firsts, names, strict=False):
                 for down, right in outline:
                     letters[first + down * self.width + right] = name
@@ -132,7 +132,7 @@ class SlidingBlocks(Pieces):
             for first in range(self.cells):
                 cells = self._placed(outline, *divmod(first, self.width))
                 for path, ends, passed in self._walks(outline, cells, single_steps):
-                    needs = [Need.of(cell, [f"{name}{part}"]) for part, cell in enumerate(cells, 1)]
+                    needs = [Need.of(cell, [f"{name}{at}"]) for at, cell in enumerate(cells, 1)]
                     needs += [Need.of(cell, [EMPTY]) for cell in passed]
                     case = MoveCase.of(_shift(self.cells, cells, ends), needs)
                     cases.setdefault((first, ends[0]), []).append(case)
@@ -224,14 +224,14 @@ class SlidingBlocks(Pieces):
             raise InputError(f"car {quoted(letter)} must be a straight line of two cells or more")
         return tuple((y - top, x - left) for y, x in places), letter == self._key
 
-    def _parts(self, letters: str) -> list[str]:
-        """Each cell's label: the level's first letter with that outline, and its part's number."""
-        parts = list(letters)
+    def _segments(self, letters: str) -> list[str]:
+        """Each cell's label: the level's first letter with that outline, and a segment's number."""
+        segments = list(letters)
         for letter, cells in self._blocks(letters).items():
             name, *_ = self._kinds.get(self._kind(letter, cells), [ANY])
-            for part, cell in enumerate(cells, 1):
-                parts[cell] = f"{name}{part}"
-        return parts
+            for segment, cell in enumerate(cells, 1):
+                segments[cell] = f"{name}{segment}"
+        return segments
 
 
 def _letters(given: object, height: int, width: int) -> tuple[str, int]:

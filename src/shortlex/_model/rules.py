@@ -9,9 +9,9 @@ together in their lists, which form a *class*, nor one glued group from another.
 the board's *shape*: the class in each cell, and which cells are glued together. The Square-1 has
 two classes, the second half of a corner and all else, so its 1.2e13 boards have 3,678 shapes.
 
-A shape is tested as one integer, with a bit for each cell and class. A case is a mask of the bits
-that it forbids, so one `&` tells whether it holds. Users give conditions by slot and by label, and
-the functions at the end turn those into needs.
+A shape is tested as one integer, with a bit for each cell and class. Another has the bits that a
+case forbids, so one `&` tells whether it holds. Users give conditions by slot and by label, and the
+functions at the end turn those into needs.
 """
 
 from __future__ import annotations
@@ -71,7 +71,7 @@ class Rules:
             bytes(1 << kind % 8 if kind // 8 == plane else 0 for kind in range(256))
             for plane in range((len(ranked) + 7) // 8)
         ]
-        self._masks: dict[Need, int] = {}
+        self._bans: dict[Need, int] = {}
         self._tests: dict[Move, list[CaseTest]] = {}
 
     def cases(self, action: Action) -> list[MoveCase]:
@@ -94,7 +94,7 @@ class Rules:
             for case in self.cases(action):
                 forbidden, cells = 0, range(len(case.perm))
                 for need in case.needs:
-                    forbidden |= self._mask(need)
+                    forbidden |= self._ban(need)
                 moved = bytes(cell for cell in cells if case.perm[cell] != cell)
                 still = bytes(cells).translate(None, moved)
                 tests.append(CaseTest(forbidden, move, name, case, bytes(case.perm), moved, still))
@@ -168,12 +168,12 @@ class Rules:
             if number == own and (label in need.labels) != need.wanted
         )
 
-    def _mask(self, need: Need) -> int:
-        if need not in self._masks:
+    def _ban(self, need: Need) -> int:
+        if need not in self._bans:
             places = {divmod(self.classes[colour], 8) for colour in self._colours(need)}
             cells = self.pieces.cells
-            self._masks[need] = sum(1 << 8 * (at * cells + need.cell) + bit for at, bit in places)
-        return self._masks[need]
+            self._bans[need] = sum(1 << 8 * (at * cells + need.cell) + bit for at, bit in places)
+        return self._bans[need]
 
     def _joined(self, glued: Sequence[Glued]) -> list[frozenset[int]]:
         """The colours of each group. Two groups that share a piece are one."""

@@ -78,7 +78,7 @@ def test_the_cube_gets_kociembas_two_phases():
     renamings = np.array([one.cells for one in symmetries(puzzle)], np.uint8)
     target = ColouredTarget.of(np.arange(puzzle.cells), group)
     subgroups, _ = series.SeriesFinder(candidates, target, renamings).best(Run())
-    orders = [prod(candidates.chain(one.mask, group.base).radices.tolist()) for one in subgroups]
+    orders = [prod(candidates.chain(one.subset, group.base).radices.tolist()) for one in subgroups]
     assert orders == [43_252_003_274_489_856_000, 19_508_428_800, 1]
 
 
@@ -132,10 +132,10 @@ def test_boards_that_only_seem_to_arrive_do_not_stall_the_beam(monkeypatch):
     candidates, group = whole_group(puzzle)
     target, run = ColouredTarget.of(np.arange(puzzle.cells), group), Run(1)
     two = [at for at, word in enumerate(candidates.words) if puzzle.spell(word)[0] in "UR"]
-    masks = candidates.everything, sum({1 << int(bit) for bit in candidates.bits[two]})
+    subsets = candidates.everything, sum({1 << int(bit) for bit in candidates.cyclic[two]})
     facts = [
-        series.SubgroupFacts(mask, *target.measured(candidates.chain(mask, group.base)), 2)
-        for mask in masks
+        series.SubgroupFacts(subset, *target.measured(candidates.chain(subset, group.base)), 2)
+        for subset in subsets
     ]
     first = stage.Stage(candidates, target, *facts)
     first.prepare(store.table_key("stage", 0), "tables", run)

@@ -25,7 +25,7 @@ _LOOK_ALIKES = re.compile("[\u201c\u201d\u2018\u2019\u00a0\u3000\uff01-\uff5e]")
 @contextmanager
 def toml_tree(text: str) -> Iterator[Node]:
     """The parsed text. Errors at its nodes leave the block with a line number."""
-    if deep := _DEEP_KEY.search(_masked(text)):
+    if deep := _DEEP_KEY.search(_skeleton(text)):
         raise FileError(line_of(text, deep.start()), "not valid here: a key of so many parts")
     try:
         value = tomllib.loads(text)
@@ -47,7 +47,7 @@ def _syntax_error(text: str, message: str) -> FileError:
     if cause.startswith("Cannot overwrite") and equals:
         return FileError(number, f"{quoted(key)} is given twice")
     hint = ""
-    if mark := _LOOK_ALIKES.search(_masked(line)):
+    if mark := _LOOK_ALIKES.search(_skeleton(line)):
         hint = f"; retype {mark[0]!r} as a plain ASCII character"
     elif equals and not re.fullmatch(r"[A-Za-z0-9_. -]*|\".*\"|'.*'", key):
         hint = '; a name with other than letters and digits goes in "quotes"'
@@ -57,18 +57,18 @@ def _syntax_error(text: str, message: str) -> FileError:
     return FileError(number, f"not valid TOML ({cause}) in {quoted(line.strip())}{hint}")
 
 
-def _masked(text: str) -> str:
+def _skeleton(text: str) -> str:
     """The text at the same length, with strings as runs of `s` and comments as spaces."""
     return _OPAQUE.sub(lambda found: (" " if found[0][0] == "#" else "s") * len(found[0]), text)
 
 
 def _keys(text: str) -> Iterator[tuple[KeyPath, int]]:
     """The path and offset of each table header and each key outside a value."""
-    masked = _masked(text)
+    skeleton = _skeleton(text)
     header: KeyPath = ()
     repeats: Counter[KeyPath] = Counter()
     depth = 0
-    for line in re.finditer(r"\S[^\n]*", masked):
+    for line in re.finditer(r"\S[^\n]*", skeleton):
         begin, code = line.start(), line[0].rstrip()
         if depth == 0 and code.startswith("["):
             header = _path(text[begin : begin + len(code)].strip("[]"))

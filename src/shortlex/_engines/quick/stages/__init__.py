@@ -35,7 +35,7 @@ from shortlex._model.puzzle import Puzzle
 
 _CELLS = range(8, 251)  # a board must fill 8 bytes, and have at most 256 with its parity cells
 _MOST_ORDER, _MOST_POWERS = 32, 320  # limits, since a board has a child for each power
-_MOST_CYCLIC = 62  # cyclic subgroups, since a mask has a bit for each and must fit an int64
+_MOST_CYCLIC = 62  # cyclic subgroups, since a subset has a bit for each and must fit an int64
 _FEW_MOVES = 3  # with so few, one that moves every cell leaves no useful subgroup to pass through
 
 

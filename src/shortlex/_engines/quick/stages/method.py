@@ -130,8 +130,8 @@ class Stages:
                 subgroups, moves = SeriesFinder(self._subgroups, target, renamings).best(run)
             ways = {}  # one symmetry for each image of the series
             for one, cells in zip(fitting, renamings, strict=True):
-                bits = self._subgroups.images(cells)
-                image = tuple(sub.mask >> bit & 1 for sub in subgroups for bit in bits)
+                images = self._subgroups.images(cells)
+                image = tuple(sub.subset >> at & 1 for sub in subgroups for at in images)
                 ways[image] = one.cells, np.argsort(one.moves).tolist()
             return {"subgroups": subgroups, "moves": moves, "ways": list(ways.values())}, b"."
 
@@ -145,7 +145,7 @@ class Stages:
         stages, words = [], self._subgroups.words
         for number, (upper, lower) in enumerate(pairwise(chosen.subgroups), 1):
             one = Stage(self._subgroups, chosen.target, upper, lower)
-            key = self._key("stage", chosen.target, upper.mask, lower.mask, stage.SLOTS)
+            key = self._key("stage", chosen.target, upper.subset, lower.subset, stage.SLOTS)
             one.prepare(key, f"tables of stage {number} of {self._name}", run)
             moves = ", ".join(self._puzzle.spell(words[power]) for power in one.powers)
             run.note(f"stage {number}: {2**one.bits:.2g} cases, by {moves}")

@@ -51,12 +51,12 @@ class Stage:
         upper: SubgroupFacts,
         lower: SubgroupFacts,
     ):
-        self.bits, self.is_last = upper.boards - lower.boards, not lower.mask
-        self.layers = 1.2 * self.bits / upper.growth + 4  # an estimate, by which work is shared
+        self.bits, self.is_last = upper.boards - lower.boards, not lower.subset
+        self.layers = 1.2 * self.bits / upper.gain + 4  # an estimate, by which work is shared
         self._target, base = target, target.group.base
-        self._upper, self.lower = (subgroups.chain(one.mask, base) for one in (upper, lower))
+        self._upper, self.lower = (subgroups.chain(one.subset, base) for one in (upper, lower))
         self.parities = ParityCells(self._upper, self.lower, target.repeats)
-        self.powers = subgroups.needed(upper.mask)
+        self.powers = subgroups.needed(upper.subset)
         self.costs = subgroups.costs[self.powers]
         self._elements = self.parities.widened(subgroups.powers[self.powers])
 
