@@ -83,13 +83,11 @@ def random_puzzle(rng, repeats=False, most_cells=7):
     return shortlex.Puzzle(moves, solved), turns(moves)
 
 
-def finished(counting):
-    """The layers that a census returns."""
-    try:
-        while True:
-            next(counting)
-    except StopIteration as end:
-        return end.value
+def finished(counting, keep=0):
+    """A census's last counts, whether they are all, and so many of the farthest boards."""
+    *_, (counts, complete, least) = counting
+    farthest = [tuple(map(int, row)) for row in least(keep)] if keep else []
+    return shortlex.Census(counts, complete, farthest)
 
 
 def with_slack(starts, is_goal, successors, slack, blank=None):

@@ -71,8 +71,8 @@ def test_a_command_within_its_limits_is_left_alone():
 
 def test_a_census_that_is_interrupted_prints_its_finished_layers():
     patch = "import heapq; heapq.nsmallest = lambda *_: spin()"
-    status, output, _ = own_process(patch, "census --max-length 2 --csv --timeout 5")
-    assert (status, output.split()) == (3, ["distance,boards", "0,1", "1,3", "2,7"])
+    status, output, _ = own_process(patch, "census --max-length 2 --json --timeout 5")
+    assert (status, json.loads(output)["counts"]) == (3, [1, 3, 7])
 
 
 def test_the_time_spent_loading_is_not_given_to_the_search_again(monkeypatch, capsys):

@@ -97,7 +97,7 @@ def test_censuses_counts_and_random_boards():
         assert drawn.keys() <= set(map(puzzle.read, words))
         assert len(drawn) > 4
         if Space(puzzle).covers(puzzle.pieces.solved):
-            layers = naive.finished(layered_census(puzzle, Run(), None, 0, None))
+            layers = naive.finished(layered_census(puzzle, Run(), None))
             assert list(layers.counts) == naive.counts(words)
 
 

@@ -34,7 +34,7 @@ def census(puzzle, most=None, boards=None, max_length=None, farthest=20):
     colouring = colouring_of(puzzle)
     numbering = RankAutomaton.of(colouring).numbering(most)
     search = two_bit.TwoBitSearch(colouring, numbering, boards, Run(2))
-    return naive.finished(search.census(puzzle.pieces, max_length, farthest))
+    return naive.finished(search.census(puzzle.pieces.solved, max_length), farthest)
 
 
 @pytest.mark.parametrize("most", [2, 30, None])
@@ -68,7 +68,7 @@ def test_random_puzzles(seed):
 
 def test_threads_share_the_layers_of_a_large_space():
     puzzle = starting_from(shortlex.load("lrx:14"), "00000111112222")
-    hashed = naive.finished(layered_census(puzzle, Run(1), None, 20))
+    hashed = naive.finished(layered_census(puzzle, Run(1), None), 20)
     assert census(puzzle) == census(puzzle, most=100) == hashed
 
 

@@ -46,7 +46,7 @@ def backward(puzzle):
 
 def dense_census(puzzle, threads=1, max_length=None, farthest=20):
     search = sweep.BitmapSearch(backward(puzzle), [0], Run(threads))
-    return naive.finished(search.census(puzzle.pieces, max_length, farthest))
+    return naive.finished(search.census(puzzle.pieces.solved, max_length), farthest)
 
 
 @pytest.mark.parametrize("threads", [1, 2])

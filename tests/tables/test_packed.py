@@ -25,8 +25,8 @@ KNOWN = {
 }
 
 
-def layered_census(*arguments):
-    return naive.finished(layered.layered_census(*arguments))
+def layered_census(puzzle, run, max_length, keep, total=None):
+    return naive.finished(layered.layered_census(puzzle, run, max_length, total), keep)
 
 
 @pytest.mark.parametrize(("cells", "colours"), [(1, 1), (16, 16), (17, 17), (64, 2), (300, 300)])

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Generator
 
 from shortlex._model.board_text import PublicBoard
-from shortlex._model.hints import TYPE_CHECKING, NamedTuple, Protocol
-from shortlex._model.pieces import Board, Pieces
-from shortlex._runtime.run import Run
+from shortlex._model.hints import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import ArrayLike, NDArray
+    from numpy.typing import NDArray
 
 UNREACHABLE, NONE, UNKNOWN = -1, -2, -3  # in place of a length
 OK, UNPROVED = "ok", "unproved"  # the statuses of a word: the shortest, or perhaps not
@@ -19,12 +17,17 @@ STATUS_NAMES = {UNREACHABLE: "unreachable", NONE: "none", UNKNOWN: "unknown"}
 
 
 class Layers(NamedTuple):
-    """A census: the counts from distance 0, and the least boards of the last layer."""
+    """A census so far. `least(n)` gives the n least boards of its last layer, as rows in order.
+
+    A search holds only its latest layers, so `least` serves only until the search goes on.
+    """
 
     counts: list[int]
     complete: bool
-    farthest: list[Board]
-    last: Callable[[], ArrayLike] = list  # all that layer in order, until the search goes on
+    least: Callable[[int], Any]
+
+
+Counting = Generator[Layers, None, None]  # after each layer, from distance 0 on
 
 
 class Census(NamedTuple):
@@ -48,17 +51,6 @@ class Census(NamedTuple):
     def mean(self) -> float:
         """The mean distance of the boards counted."""
         return sum(distance * count for distance, count in enumerate(self.counts)) / self.total
-
-
-Counting = Generator[Layers, None, Layers | None]  # the layers so far; then all, or None to decline
-
-
-def need_list(pieces: Pieces, boards: int, run: Run) -> None:
-    """Refuse a list of farthest boards unless it fits: as cells, as labels and as text."""
-    pairs = sum(len(one.labels) for one in pieces.sets if one.twists > 1)
-    each = 300 + (32 if pieces.colours <= 256 else 64) * pieces.cells + 48 * pairs
-    if boards * each > 2**20:
-        run.need(boards * each, f"a list of the {boards:,} farthest boards", "; lower --farthest")
 
 
 class Words(NamedTuple):

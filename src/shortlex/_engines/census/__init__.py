@@ -8,12 +8,13 @@
     start      the puzzle that is solved at another board
     shards     dense numbers in a work folder
 
-Each yields the layers counted so far, again and again, and last with the farthest boards.
+Every search yields `Layers` after each distance, so that a limit loses only the layer under way.
 """
 
 from __future__ import annotations
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from os import PathLike
 from typing import Any
 
@@ -22,6 +23,7 @@ from shortlex._engines.census.quotient import Quotient
 from shortlex._engines.census.rotations import held_still, refuse_classes
 from shortlex._model.board_text import public_board
 from shortlex._model.errors import InputError, LimitError, quoted
+from shortlex._model.pieces import Board, Pieces
 from shortlex._model.query import Terms
 from shortlex._runtime.run import Run
 from shortlex._tables.outcomes import Census, Layers
@@ -56,32 +58,44 @@ def take_census(
             quotient.puzzle_for("a census on disk, on a GPU or up to rotation"), space.small_work
         )
     puzzle = held_still(space.puzzle, run) if any_rotation else space.puzzle
-    if quotient and not quotient.coloured:
-        counting = quotient.cosets(run, max_length, farthest)
-    elif work_dir is not None:
-        puzzle = puzzle or refuse_classes("a work folder")
-        run.need(0, "a census in a work folder", compiled=True)  # before Numba is imported
-        from shortlex._engines.census.shards.census import sharded_census
-
-        counting = sharded_census(puzzle, run, work_dir, client, max_length, farthest)
-    elif device == "gpu":
-        counting = census_on_gpu(puzzle or refuse_classes("a GPU"), run, max_length, farthest)
-    elif puzzle is None:
-        counting = classes_in_memory(space, run, max_length, farthest)
-    else:
-        counted = space if puzzle is space.puzzle else Space(puzzle, space.small_work)
-        counting = census_in_memory(counted, run, max_length, farthest)
-    layers, boards = Layers([], False, []), []
+    counts, complete, boards = list[int](), False, []
     try:
-        with closing(counting):
-            for layers in counting:
-                for board in layers.farthest:
-                    run.check()
-                    boards.append(
-                        public_board(pieces, quotient.original(board) if quotient else board)
-                    )
+        with ExitStack() as stack:
+            if quotient and not quotient.coloured:
+                counting = quotient.cosets(run, max_length)
+            elif work_dir is not None:
+                puzzle = puzzle or refuse_classes("a work folder")
+                run.need(0, "a census in a work folder", compiled=True)  # before Numba is imported
+                from shortlex._engines.census.shards.census import work_folder
+
+                search = stack.enter_context(work_folder(puzzle, run, work_dir, client, max_length))
+                counting = search.resumed(max_length)
+            elif device == "gpu":
+                counting = census_on_gpu(puzzle or refuse_classes("a GPU"), run, max_length)
+            elif puzzle is None:
+                counting = classes_in_memory(space, run, max_length)
+            else:
+                counted = space if puzzle is space.puzzle else Space(puzzle, space.small_work)
+                counting = census_in_memory(counted, run, max_length)
+            for layers in stack.enter_context(closing(counting)):
+                if len(layers.counts) >= len(counts):  # a search may have begun again
+                    counts, complete = layers.counts, layers.complete
+            for board in _farthest(layers, farthest, pieces, run):
+                boards.append(public_board(pieces, quotient.original(board) if quotient else board))
     except LimitError as error:
-        if len(layers.counts) > 1:
-            error.census = Census(tuple(layers.counts), layers.complete, ())
+        if len(counts) > 1:
+            error.census = Census(tuple(counts), complete, ())
         raise
-    return Census(tuple(layers.counts), layers.complete, tuple(boards))
+    return Census(tuple(counts), complete, tuple(boards))
+
+
+def _farthest(layers: Layers, most: int, pieces: Pieces, run: Run) -> Iterator[Board]:
+    """The least boards of the last layer, if they fit: as cells, as labels and as text."""
+    keep = min(most, layers.counts[-1])
+    pairs = sum(len(one.labels) for one in pieces.sets if one.twists > 1)
+    size = keep * (300 + (32 if pieces.colours <= 256 else 64) * pieces.cells + 48 * pairs)
+    if size > 2**20:
+        run.need(size, f"a list of the {keep:,} farthest boards", "; lower --farthest")
+    for row in layers.least(keep) if keep else ():
+        run.check()
+        yield tuple(map(int, row))

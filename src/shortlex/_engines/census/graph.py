@@ -65,15 +65,12 @@ def colour_layers(space: Space, run: Run, max_length: int | None) -> Iterator[Ro
     puzzle, done = space.puzzle, 0
     each = puzzle.cells * (2 * _LAYER_COPIES + _solved_row(puzzle).itemsize)
     kind = np.min_scalar_type(puzzle.pieces.colours - 1)
-    with closing(census_in_memory(space, run, max_length, 0)) as counting:
-        for layers in counting:
-            if not done:  # only now, so that a census that cannot fit is refused first
-                done = 1
-                yield np.array([puzzle.pieces.solved], kind)
-            if len(layers.counts) > done:  # one engine may repeat the layers of another
-                run.need(layers.counts[-1] * each, f"a layer of {layers.counts[-1]:,} boards")
+    with closing(census_in_memory(space, run, max_length)) as counting:
+        for counts, _, least in counting:
+            if len(counts) > done:  # one search may repeat the layers of another
+                run.need(counts[-1] * each, f"a layer of {counts[-1]:,} boards")
                 done += 1
-                yield np.asarray(layers.last(), kind)
+                yield np.asarray(least(counts[-1]), kind)
 
 
 def distances_in(layers: Iterable[Rows], boards: Any) -> NDArray[np.int32]:

@@ -62,7 +62,7 @@ class Quotient:
             raise LimitError("the group is too hard to name a board of the farthest cosets")
         return perms.apply(self._puzzle.pieces.solved, element)
 
-    def cosets(self, run: Run, max_length: int | None, farthest: int) -> Counting:
+    def cosets(self, run: Run, max_length: int | None) -> Counting:
         """The layers of cosets, by breadth-first search over their least elements."""
         assert self._subgroup  # a mask is always a colouring
         if (chain := self._subgroup.group.chain) is None:
@@ -70,33 +70,36 @@ class Quotient:
         import numpy as np
 
         cells, moves = self._puzzle.cells, self._puzzle.move_table.perms
-        if max_length is None and (index := self._subgroup.index()):
+        if (index := self._subgroup.index()) and max_length is None:
             hint = "; --max-length counts the first layers"
             run.need(index * (_COSET_BYTES + 2 * cells), f"a census of {index:,} cosets", hint)
         pushes = np.array([perms.inverse(move) for move in moves], np.uint16)
         levels = [(piece, np.array([*factors.values()])) for piece, factors in chain.levels]
 
-        def least(places: np.ndarray) -> list[bytes]:
+        def canonical(places: np.ndarray) -> list[bytes]:
             """At each level, the factor that puts the level's piece in the least cell."""
             for piece, factors in levels:
                 chosen = factors[places[:, factors[:, piece]].argmin(axis=1)]
                 places = np.take_along_axis(places, chosen, axis=1)
             return [row.tobytes() for row in places]
 
-        layer = set(least(np.arange(cells, dtype=np.uint16)[None]))
-        seen, counts, complete = set(layer), [1], False
-        while not complete and len(counts) - 1 != max_length:
+        layer = set(canonical(np.arange(cells, dtype=np.uint16)[None]))
+        seen, counts = set(layer), [1]
+
+        def least(keep: int) -> list[Board]:
+            return nsmallest(keep, (perms.inverse(memoryview(row).cast("H")) for row in layer))
+
+        yield Layers(counts, index == 1, least)
+        while len(seen) != index and len(counts) - 1 != max_length:
             rows, following = iter(layer), set[bytes]()
             while batch := b"".join(islice(rows, 1 + _CELLS_AT_ONCE // cells // len(moves))):
                 run.check()
                 run.need(len(following) * _COSET_BYTES, "the next layer of cosets")
                 places = np.frombuffer(batch, np.uint16).reshape(-1, cells)
-                following |= set(least(pushes[:, places].reshape(-1, cells))) - seen
+                following |= set(canonical(pushes[:, places].reshape(-1, cells))) - seen
             seen |= following
-            if not (complete := not following):
+            if following:
                 layer, counts = following, [*counts, len(following)]
-                yield Layers(counts, False, [])
-        boards = (perms.inverse(memoryview(row).cast("H")) for row in layer)
-        complete = complete or len(seen) == self._subgroup.index()
-        yield Layers(counts, complete, nsmallest(farthest, boards))
-        return None
+            else:
+                index = len(seen)
+            yield Layers(counts, len(seen) == index, least)

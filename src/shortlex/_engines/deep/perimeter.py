@@ -145,7 +145,7 @@ class Perimeter:
     def _seed_from(self, forward: Ball, run: Run) -> None:
         """If that ball has just reached goal boards, grow the ball round those from now on."""
         found = []
-        for keys in forward.last_layer():
+        for keys in forward.layer(forward.radius):
             run.check()
             found.append(self._met(keys))
         if len(seeds := np.concatenate(found)):

@@ -8,7 +8,7 @@ is a Benes network: 13 swaps under masks (Knuth, "The Art of Computer Programmin
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from shortlex._runtime.memory import size_text
 from shortlex._runtime.run import Run
 from shortlex._tables.dense.farthest import least_boards
 from shortlex._tables.dense.layout import CHUNK_BITS, PADDING
-from shortlex._tables.dense.search import LayerSearch, Rows
+from shortlex._tables.dense.search import Gains, LayerSearch, Rows
 from shortlex._tables.dense.transitions import Transitions
 from shortlex._tables.least import LeastRows
 
@@ -54,7 +54,7 @@ class GpuSearch(LayerSearch):
         self._grew = [cuda.device_array(layout.cosets, np.uint8) for _ in range(2)]
         _start[layout.cosets, THREADS](*self._bitmaps, self._grew[0])
 
-    def _next_layer(self) -> Iterator[int]:
+    def _next_layer(self) -> Gains:
         layout, moves, gained = self._transitions.layout, self._transitions.moves, 0
         step = max(1, _TASK_CHUNKS // (layout.chunks * moves))
         for first in range(0, layout.cosets, step):

@@ -25,7 +25,7 @@ comments below say the same of other savings.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ from shortlex._runtime.jit.shuffle import gather_64, gather_128
 from shortlex._runtime.run import Run
 from shortlex._tables.dense.farthest import least_boards
 from shortlex._tables.dense.layout import PADDING
-from shortlex._tables.dense.search import NO_FIRST_MOVES, FirstMoves, LayerSearch, Rows
+from shortlex._tables.dense.search import NO_FIRST_MOVES, FirstMoves, Gains, LayerSearch, Rows
 from shortlex._tables.dense.transitions import Transitions, TransitionTables
 
 Bitmap = NDArray[np.uint8]  # with PADDING bytes after it
@@ -74,7 +74,7 @@ class BitmapSearch(LayerSearch):
         self._grew = np.zeros(layout.cosets, np.bool_)
         self._grew[chunks // layout.chunks] = True
 
-    def _next_layer(self) -> Iterator[int]:
+    def _next_layer(self) -> Gains:
         starts, grows = np.zeros(self._transitions.moves, np.int64), np.zeros_like(self._grew)
         own, out = self.newer, self.older
         sweep = Sweep(own, out, own, starts, self._grew, grows, self._first_moves)

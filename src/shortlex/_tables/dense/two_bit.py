@@ -29,7 +29,7 @@ from shortlex._runtime.run import Run
 from shortlex._tables.dense.colouring import SPAN, Colouring
 from shortlex._tables.dense.images import AHEAD, ImageScratch, ImageTables, find_images
 from shortlex._tables.dense.numbering import Numbering, Numbers
-from shortlex._tables.dense.search import FirstMoves, LayerSearch, Rows
+from shortlex._tables.dense.search import FirstMoves, Gains, LayerSearch, Rows
 
 PER_LIMB = 32  # numbers
 LOW_BITS, _ONE = np.uint64(0x5555555555555555), np.uint64(1)
@@ -72,7 +72,7 @@ class TwoBitSearch(LayerSearch):
         self._entries[seed // PER_LIMB] = 1 << 2 * (seed % PER_LIMB)
         self._flags[0, seed // SPAN] = 1
 
-    def _next_layer(self) -> Iterator[int]:
+    def _next_layer(self) -> Gains:
         if len(self._first_moves):  # a pass for each move, so that the lowest marks first
             for move in self._moves:
                 yield from self._marking(np.array([move]), closes=bool(move == self._moves[-1]))

@@ -94,11 +94,11 @@ class Ball:
         _look_up(self.table, keys, found)
         return found
 
-    def last_layer(self) -> Iterator[Keys]:
-        """The keys of the last whole layer, some at a time, in no fixed order."""
+    def layer(self, distance: int) -> Iterator[Keys]:
+        """The keys of a whole layer, some at a time, in no fixed order."""
         span = max(1, SCAN_LIMBS // self.table.keys.shape[1])
         for first in range(0, len(self.table.marks), span):
-            wanted = self.table.marks[first : first + span] >> 8 == self.radius + 1
+            wanted = self.table.marks[first : first + span] >> 8 == distance + 1
             yield self.table.keys[first : first + span][wanted]
 
     def grow(self, run: Run, task: str) -> int:

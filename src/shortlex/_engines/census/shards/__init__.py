@@ -4,7 +4,7 @@ A task brings one shard to the next distance, and reads only the shards that a m
 the disk is read and written in whole files, with no sorting: this is Zhou and Hansen's structured
 duplicate detection (2004), with bits in place of lists. `magic:7` has 2,184 shards of 5 MB.
 
-census      the loop over layers
+census      one layer, and resuming
 partition   what any cutting into shards tells, and what it takes of memory and disk
 cosets      the shards of a chain's numbers, and their task
 coloured    those of a colouring's numbers

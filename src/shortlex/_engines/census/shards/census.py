@@ -1,4 +1,4 @@
-"""The loop over layers. Each layer is a list of tasks, one for each shard that can still gain.
+"""The search in a work folder. A layer is a list of tasks, one for each shard that can gain.
 
 A shard can gain only from a source that grew in the last layer, since it already has the rest.
 Who does the tasks, threads or a cluster, is all that varies.
@@ -9,16 +9,15 @@ from __future__ import annotations
 import errno
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from heapq import merge
-from itertools import islice
-from math import inf
 from pathlib import Path
 from typing import Any
 
-from shortlex._engines.census.shards.checkpoint import CensusState, Checkpoint
+import numpy as np
+
+from shortlex._engines.census.shards.checkpoint import Checkpoint
 from shortlex._engines.census.shards.cluster import Cluster
 from shortlex._engines.census.shards.files import DamagedFileError, Shard
 from shortlex._engines.census.shards.folder import (
@@ -31,24 +30,21 @@ from shortlex._engines.census.shards.partition import ShardTask
 from shortlex._model.errors import InputError, LimitError, counted, quoted
 from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
-from shortlex._runtime.files import flush
+from shortlex._runtime.files import FilePath, flush
 from shortlex._runtime.memory import size_text
 from shortlex._runtime.run import Run
-from shortlex._tables.outcomes import Counting, Layers, need_list
+from shortlex._tables.dense.search import Gains, LayerSearch, Rows
+from shortlex._tables.least import LeastRows
+from shortlex._tables.outcomes import Counting, Layers
 
-_TASK = "census"
 _RECOUNT = "earlier"  # the folder of a second run, inside that of the first
 
 
-def sharded_census(
-    puzzle: Puzzle,
-    run: Run,
-    work_dir: str | os.PathLike[str],
-    client: Any,
-    max_length: int | None,
-    farthest: int,
-) -> Counting:
-    """Start or resume the census in `work_dir`; with a Dask `client`, its workers do the tasks."""
+@contextmanager
+def work_folder(
+    puzzle: Puzzle, run: Run, work_dir: FilePath, client: Any, max_length: int | None
+) -> Iterator[ShardSearch]:
+    """Hold `work_dir` for a census, new or begun. A Dask `client`'s workers do the tasks."""
     if not os.fspath(work_dir):
         raise InputError("the work folder's name is empty")
     folder, usual = Path(os.path.abspath(work_dir)), partition_of(puzzle)
@@ -59,8 +55,7 @@ def sharded_census(
             "about 16 labels in an orbit; run the census without a work folder"
         )
     with explained(folder):
-        partition = saved_partition(folder, puzzle, usual)
-        if partition is None:
+        if (partition := saved_partition(folder, puzzle, usual)) is None:
             partition = usual
             check_disk(folder, partition.disk_bytes([1], max_length))
         if partition.shards > (most := partition.most_shards):
@@ -68,12 +63,7 @@ def sharded_census(
         run.threads = run.threads_that_fit(partition.memory_bytes, "a census in a work folder")
         claim = claimed(folder, puzzle, partition)
         with claim as refusal, Checkpoint(folder, partition, run) as checkpoint:
-            census = _LayerLoop(puzzle, run, client, checkpoint)
-            if refusal:
-                yield census.read_only(max_length, farthest, refusal)
-            else:
-                yield from census.resumed(max_length, farthest)
-    return None
+            yield ShardSearch(puzzle, run, client, checkpoint, refusal)
 
 
 @contextmanager
@@ -94,171 +84,126 @@ def explained(folder: Path) -> Iterator[None]:
         raise InputError(f"cannot use {error.filename or folder}: {error.strerror}") from None
 
 
-class _LayerLoop:
-    """One run, in a folder that is already ours."""
+class ShardSearch(LayerSearch):
+    """The search in a folder that is ours. Where it may only be read, writing raises `refusal`."""
 
-    def __init__(self, puzzle: Puzzle, run: Run, client: Any, checkpoint: Checkpoint) -> None:
-        self._puzzle, self._run, self._client, self._checkpoint = puzzle, run, client, checkpoint
-        self._partition = checkpoint.partition
-        self._files = self._partition.files(checkpoint.shards)
-        self._space = self._partition.total or self._partition.numbers  # or at most so many
+    def __init__(
+        self, puzzle: Puzzle, run: Run, client: Any, saved: Checkpoint, refusal: OSError | None
+    ) -> None:
+        self._puzzle, self._client, self._saved, self._refusal = puzzle, client, saved, refusal
+        self._partition = partition = saved.partition
+        super().__init__(1, partition.total or partition.numbers, bool(partition.total), run)
+        self._files = partition.files(saved.shards)
+        self._do: Any = partial(run.map, partial(partition.advance, self._files))
 
-    def resumed(self, max_length: int | None, farthest: int) -> Iterator[Layers]:
-        """As `layers`, after whatever stopped the last run."""
-        Checkpoint(self._checkpoint.folder / _RECOUNT, self._partition, self._run).discard()
+    def resumed(self, max_length: int | None) -> Counting:
+        """The layers up to `max_length`. What an earlier run has counted is not counted again."""
         try:
-            yield from self.layers(max_length, farthest)
+            yield from self._from_checkpoint(max_length)
         except DamagedFileError as error:
-            if not self._checkpoint.expendable:
+            if not self._saved.expendable:
                 raise
             self._run.note(f"{error}; the run is young, so it starts again")
-            self._checkpoint.discard()
-            yield from self.layers(max_length, farthest)
+            self._saved.discard()
+            yield from self._from_checkpoint(max_length)
 
-    def layers(self, max_length: int | None, farthest: int) -> Iterator[Layers]:
-        """Count as far as is asked. What was counted before is not counted again."""
-        state = self._start()
-        yield self._so_far(state, max_length)
-        if self._wants_more(state, max_length):
-            self._mend(state)
-            for state in self._count(state, max_length):  # noqa: B020 - each follows from the last
-                yield self._so_far(state, max_length)
-        self._checkpoint.keep_only(state.newer + state.older)
-        self._checkpoint.wait()
-        layers = self._so_far(state, max_length)
-        least = self._least(state, layers.counts, farthest)
-        if least is None:
-            least = self._least_again(len(layers.counts) - 1, farthest)
-        yield layers._replace(farthest=least)
+    def _from_checkpoint(self, max_length: int | None) -> Counting:
+        saved, solved = self._saved, self._puzzle.pieces.solved
+        if saved.load():
+            self._run.note(f"resuming at distance {len(saved.counts) - 1} in {saved.folder}")
+        else:
+            self._need_to_write()
+            saved.start(self._files)
+        self.counts = list(saved.counts[: None if max_length is None else max_length + 1])
+        is_complete = sum(self.counts) == self.total
+        yield Layers(self.counts, is_complete, partial(self._least_boards, solved))
+        if not self._refusal:
+            Checkpoint(saved.folder / _RECOUNT, self._partition, self._run).discard()
+        if not is_complete and self.depth != max_length:
+            self._need_to_write()
+            self._mend()
+            self._prepare(max_length)
+            yield from self.census(solved, max_length)
+        if not self._refusal:
+            saved.keep_only(saved.newer + saved.older)
+            saved.wait()
 
-    def read_only(self, max_length: int | None, farthest: int, refusal: OSError) -> Layers:
-        """The answer from a folder that cannot be written to, if it is all there."""
-        state = self._checkpoint.load()
-        if state and not self._wants_more(state, max_length):
-            layers = self._so_far(state, max_length)
-            if (least := self._least(state, layers.counts, farthest)) is not None:
-                return layers._replace(farthest=least)
-        raise refusal
+    def _need_to_write(self) -> None:
+        if self._refusal:
+            raise self._refusal
 
-    def _so_far(self, state: CensusState, max_length: int | None) -> Layers:
-        counts = state.counts if max_length is None else state.counts[: max_length + 1]
-        return Layers(counts, sum(counts) == self._space, [])
-
-    def _mend(self, state: CensusState) -> None:
+    def _mend(self) -> None:
         """Compute damaged shards again, before the layer that they came from is removed."""
-        if state.distance and self._checkpoint.holds(state.older):
-            grown = [shard for shard in state.newer if shard.distance == state.distance]
-            for shard, is_sound in zip(
-                grown, self._run.map(self._files.is_sound, grown), strict=True
-            ):
-                self._run.check()
-                if not is_sound:
-                    self._run.note(f"{shard.file} was damaged, and is computed again")
-                    before = dict[int | None, Shard](enumerate(state.older))
-                    sources = tuple(map(before.get, self._partition.sources[shard.number]))
-                    task = ShardTask(shard.distance, before[shard.number], sources)
-                    flush(self._files.folder / self._partition.advance(self._files, task).file)
+        saved, run = self._saved, self._run
+        grown = saved.grown if self.depth and saved.holds(saved.older) else []
+        for shard, is_sound in zip(grown, run.map(self._files.is_sound, grown), strict=True):
+            run.check()
+            if not is_sound:
+                run.note(f"{shard.file} was damaged, and is computed again")
+                sources = self._sources(shard.number, dict(enumerate(saved.older)))
+                task = ShardTask(shard.distance, saved.older[shard.number], sources)
+                flush(saved.shards / self._partition.advance(self._files, task).file)
 
-    def _start(self) -> CensusState:
-        state = self._checkpoint.load()
-        if state:
-            self._run.note(f"resuming at distance {state.distance} in {self._checkpoint.folder}")
-            return state
-        self._checkpoint.shards.mkdir(parents=True, exist_ok=True)
-        empty = [Shard(number) for number in range(self._partition.shards)]
-        state, start = CensusState([1], list(empty), empty), self._partition.start(self._files)
-        state.newer[start.number] = start
-        self._checkpoint.save(state)
-        return state
-
-    def _wants_more(self, state: CensusState, max_length: int | None) -> bool:
-        last = inf if max_length is None else max_length
-        return sum(state.counts) < self._space and state.distance < last
-
-    def _count(self, state: CensusState, max_length: int | None) -> Iterator[CensusState]:
-        partition, run, checkpoint = self._partition, self._run, self._checkpoint
-        needed = partition.disk_bytes(state.counts, max_length)
-        check_disk(checkpoint.folder, needed, checkpoint.used_bytes())
-        run.note(
-            f"{counted(self._space, 'board')} in {counted(partition.shards, 'shard')} of "
+    def _prepare(self, max_length: int | None) -> None:
+        partition, saved = self._partition, self._saved
+        needed = partition.disk_bytes(self.counts, max_length)
+        check_disk(saved.folder, needed, saved.used_bytes())
+        self._run.note(
+            f"{counted(self.total, 'board')} in {counted(partition.shards, 'shard')} of "
             f"{size_text(partition.sizes.size)}: up to {size_text(needed)} of disk in "
-            f"{checkpoint.folder}"
+            f"{saved.folder}"
         )
-        do: Any = partial(run.map, partial(partition.advance, self._files))
         if self._client is not None:
-            do = Cluster(self._client, self._puzzle, checkpoint, run).do
-        with run.task(_TASK):
-            while self._wants_more(state, max_length):
-                began = run.clock()
-                checkpoint.keep_only(state.newer)
-                with closing(do(self._tasks(state))) as results:
-                    following = self._next(state, results)
-                if following is None:
-                    self._space = sum(state.counts)
-                    return
-                checkpoint.save(state := following)
-                found = counted(state.counts[-1], "board")
-                run.note(f"distance {state.distance}: {found} in {run.clock() - began:.2f} s")
-                yield state
+            self._do = Cluster(self._client, self._puzzle, saved, self._run).do
 
-    def _tasks(self, state: CensusState) -> list[ShardTask]:
+    def _next_layer(self) -> Gains:
+        saved, began, distance = self._saved, self._run.clock(), self.depth + 1
+        saved.keep_only(shards := list(saved.newer))
+        with closing(self._do(self._tasks())) as results:
+            for shard in results:
+                saved.expect(shard)
+                yield shard.boards - shards[shard.number].boards
+                shards[shard.number] = shard
+        if found := sum(shard.boards for shard in shards) - sum(self.counts):
+            saved.save([*self.counts, found], shards)
+            seconds = self._run.clock() - began
+            self._run.note(f"distance {distance}: {counted(found, 'board')} in {seconds:.2f} s")
+
+    def _tasks(self) -> list[ShardTask]:
         """Layers go to and fro, so that each starts with the files that were written last."""
-        partition, tasks = self._partition, []
-        grown: dict[int | None, Shard] = {
-            new.number: new for new, old in zip(state.newer, state.older, strict=True) if new != old
-        }
-        for number in partition.order[:: -1 if state.distance % 2 else 1]:
-            sources = tuple(map(grown.get, partition.sources[number]))
-            if state.newer[number].boards < partition.sizes.boards and any(sources):
-                tasks.append(ShardTask(state.distance + 1, state.newer[number], sources))
+        grown, tasks = {shard.number: shard for shard in self._saved.grown}, []
+        for number in self._partition.order[:: -1 if self.depth % 2 else 1]:
+            own, sources = self._saved.newer[number], self._sources(number, grown)
+            if own.boards < self._partition.sizes.boards and any(sources):
+                tasks.append(ShardTask(self.depth + 1, own, sources))
         return tasks
 
-    def _next(self, state: CensusState, results: Iterable[Shard]) -> CensusState | None:
-        """None after the last layer, where the number of boards was not known."""
-        shards, before = list(state.newer), sum(state.counts)
-        seen, detail = before, f"distance {state.distance + 1}"
-        for shard in results:
-            seen += shard.boards - shards[shard.number].boards
-            shards[shard.number] = shard
-            self._checkpoint.expect(shard)
-            self._run.work(_TASK, seen, self._space, "boards", detail)
-        if seen == before and self._partition.total:
-            raise AssertionError("the moves reach fewer boards than their group does")
-        return (
-            CensusState([*state.counts, seen - before], shards, state.newer)
-            if seen > before
-            else None
+    def _sources(self, number: int, shards: dict[int, Shard]) -> tuple[Shard | None, ...]:
+        return tuple(map(shards.get, self._partition.sources[number]))
+
+    def _least_boards(self, solved: Board, keep: int) -> Rows:
+        """From the last layer's files or, where they are gone, from a second run beside this."""
+        saved, least = self._saved, LeastRows(keep, len(solved), np.uint16)
+
+        def least_of(shard: Shard) -> Rows:
+            older = saved.older[shard.number]
+            return self._partition.least(self._files, shard, older, solved, keep)
+
+        if self.counts == saved.counts:
+            with suppress(DamagedFileError):
+                for rows in self._run.map(least_of, saved.grown):
+                    least.add(rows.astype(np.uint16))
+                    self._run.check()
+                return least.rows()
+        self._need_to_write()
+        self._run.note(
+            f"the boards at distance {self.depth} are no longer kept; finding them again"
         )
-
-    def _least(self, state: CensusState, counts: list[int], keep: int) -> list[Board] | None:
-        """The least boards of the last of these layers; None if its files cannot give them."""
-        if keep == 0:
-            return []
-        at_once = keep * min(self._partition.shards, 2 * self._run.threads + 2)
-        need_list(self._puzzle.pieces, min(counts[-1], at_once), self._run)
-        if counts != state.counts:
-            return None
-
-        def least_of(pair: tuple[Shard, Shard]) -> list[Board]:
-            rows = self._partition.least(self._files, *pair, self._puzzle.pieces.solved, keep)
-            return list(map(tuple, rows.tolist()))
-
-        least: list[Board] = []
-        grown = [pair for pair in zip(state.newer, state.older, strict=True) if pair[0] != pair[1]]
-        with suppress(DamagedFileError):
-            for boards in self._run.map(least_of, grown):
-                least = list(islice(merge(least, boards), keep))
-                self._run.check()
-            return least
-        return None
-
-    def _least_again(self, distance: int, keep: int) -> list[Board]:
-        """The least boards of a layer whose files are gone, from a second run beside the first."""
-        self._run.note(f"the boards at distance {distance} are no longer kept; finding them again")
         self._files.spare.clear()
-        with Checkpoint(self._checkpoint.folder / _RECOUNT, self._partition, self._run) as second:
+        with Checkpoint(saved.folder / _RECOUNT, self._partition, self._run) as second:
             try:
-                again = _LayerLoop(self._puzzle, self._run, self._client, second)
-                return deque(again.layers(distance, keep), 1)[0].farthest
+                again = ShardSearch(self._puzzle, self._run, self._client, second, None)
+                deque(again.resumed(self.depth), 0)
+                return again._least_boards(solved, keep)
             finally:
                 second.discard()

@@ -15,9 +15,14 @@ from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from shortlex._engines.census.shards.files import DamagedFileError, Shard, write_work_file
+from shortlex._engines.census.shards.files import (
+    DamagedFileError,
+    Shard,
+    ShardFiles,
+    write_work_file,
+)
 from shortlex._engines.census.shards.partition import Partition
 from shortlex._runtime import files
 from shortlex._runtime.run import Run
@@ -26,19 +31,6 @@ from shortlex._runtime.store import digest
 YOUNG_SECONDS = 60.0  # our choice of how much work a power cut may cost
 
 _SHARD_FILE = re.compile(r"[0-9]{3,}-[0-9]{6,7}\.bin(\.[0-9a-f]{16}\.part)?")
-
-
-class CensusState(NamedTuple):
-    """The counts so far, and every shard at the last distance and at the one before."""
-
-    counts: list[int]
-    newer: list[Shard]
-    older: list[Shard]
-
-    @property
-    def distance(self) -> int:
-        """The last distance counted."""
-        return len(self.counts) - 1
 
 
 def write_facts(path: Path, facts: dict[str, Any], flushed: bool) -> None:
@@ -57,11 +49,15 @@ def read_facts(path: Path) -> Any:
 
 
 class Checkpoint(AbstractContextManager["Checkpoint"]):
-    """The state file and the shards' files of one run. Leaving it stops its thread."""
+    """The state file and the shards' files of one run. Leaving it stops its thread.
+
+    `newer` has every shard at the last distance of `counts`, and `older` at the one before.
+    """
 
     def __init__(self, folder: Path, partition: Partition, run: Run) -> None:
         self.folder, self.shards, self._file = folder, folder / "shards", folder / "state.json"
         self.partition, self._clock, self._began = partition, run.clock, run.clock()
+        self.counts, self.newer, self.older = list[int](), list[Shard](), list[Shard]()
         self._background = ThreadPoolExecutor(1)
         self._pending: list[Future[Any]] = []
         self._flushed: set[str] = set()
@@ -76,21 +72,34 @@ class Checkpoint(AbstractContextManager["Checkpoint"]):
         """Whether the run, over all its starts, has cost too little to be worth protecting."""
         return self._clock() - self._began < YOUNG_SECONDS
 
-    def load(self) -> CensusState | None:
-        """The saved state, if there is one."""
+    @property
+    def grown(self) -> list[Shard]:
+        """The shards that gained boards at the last distance."""
+        return [new for new, old in zip(self.newer, self.older, strict=True) if new != old]
+
+    def load(self) -> bool:
+        """Take up the saved state, if there is one."""
         try:
             saved = read_facts(self._file)
         except FileNotFoundError:
             if any(not path.name.startswith("000-") for path in self._files()):
                 raise DamagedFileError(f"{self._file} is missing") from None
-            return None
+            return False
         shards, most = self.partition.shards, self.partition.sizes.boards
         newer, older = ([Shard(*row) for row in saved[layer]] for layer in ("newer", "older"))
         if len(newer) != shards or max(one.boards for one in newer) > most:
             raise DamagedFileError(f"{self._file} is that of another census")
         self._began = self._clock() - saved["seconds"]
+        self.counts, self.newer, self.older = saved["counts"], newer, older
         self.expendable = self.young
-        return CensusState(saved["counts"], newer, older)
+        return True
+
+    def start(self, shard_files: ShardFiles) -> None:
+        """Save the state at distance 0."""
+        self.shards.mkdir(parents=True, exist_ok=True)
+        self.newer = [Shard(number) for number in range(self.partition.shards)]
+        first = self.partition.start(shard_files)
+        self.save([1], [first if shard.number == first.number else shard for shard in self.newer])
 
     def expect(self, shard: Shard) -> None:
         """Start flushing a file that the next state will name."""
@@ -98,16 +107,19 @@ class Checkpoint(AbstractContextManager["Checkpoint"]):
             self._flushed.add(shard.file)
             self._pending.append(self._background.submit(files.flush, self.shards / shard.file))
 
-    def save(self, state: CensusState) -> None:
-        """Make this the state that a later run starts from."""
+    def save(self, counts: list[int], shards: list[Shard]) -> None:
+        """Go on to the next layer, and make it the state that a later run starts from."""
         flushed = not self.young
-        for shard in state.newer:
+        for shard in shards:
             self.expect(shard)
         self.wait()
         if flushed:
             files.flush_names(self.shards)
-        saved = {"seconds": round(self._clock() - self._began, 3), **state._asdict()}
-        write_facts(self._file, saved, flushed)
+        self.counts, self.newer, self.older = counts, shards, self.newer
+        state = {"counts": counts, "newer": self.newer, "older": self.older}
+        write_facts(
+            self._file, {"seconds": round(self._clock() - self._began, 3), **state}, flushed
+        )
         self.expendable = not flushed
 
     def keep_only(self, shards: Iterable[Shard]) -> None:

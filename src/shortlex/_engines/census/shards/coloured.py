@@ -107,7 +107,7 @@ class ColouredPartition(Partition):
         return np.searchsorted(starts, cuts[:-1], "right") - 1, np.searchsorted(starts, cuts[1:])
 
     @cached_property
-    def sources(self) -> list[list[int | None]]:
+    def sources(self) -> list[list[int]]:
         """For each shard, those from which some move may lead to it."""
         cuts, numbers = np.arange(self.shards + 1) * self.sizes.boards, list(range(self.shards))
         found = (self.leading(self.feeders(shard), cuts).any(axis=1) for shard in numbers)

@@ -48,10 +48,9 @@ class CosetPartition(Partition):
         return digest(levels, layout.bits, layout.chunk_bytes)
 
     @cached_property
-    def sources(self) -> list[list[int | None]]:
+    def sources(self) -> list[list[int]]:
         """For each shard and move, the shard that it gains from."""
-        rows = self.transitions.of_first_digits(self.depth)[..., 0].tolist()
-        return [[None if source < 0 else source for source in row] for row in rows]
+        return list(self.transitions.of_first_digits(self.depth)[..., 0].tolist())
 
     def start(self, files: ShardFiles) -> Shard:
         with files.buffers() as buffers:

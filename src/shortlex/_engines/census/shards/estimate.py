@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shortlex._engines.census.layered import ball_round
 from shortlex._engines.census.shards import gaps
 from shortlex._engines.census.shards.census import explained
 from shortlex._engines.census.shards.checkpoint import YOUNG_SECONDS
@@ -33,8 +34,6 @@ from shortlex._runtime.run import Run
 from shortlex._tables.dense.images import ImageScratch
 from shortlex._tables.dense.layout import PADDING
 from shortlex._tables.dense.sweep import sweep_shard
-from shortlex._tables.packed.ball import Ball
-from shortlex._tables.packed.packing import PackedMoves, Packing
 from shortlex._tables.packed.sizes import key_shape, least_capacity, table_bytes
 
 _TASK = "sampling"
@@ -102,9 +101,7 @@ def _first_layers(
 ) -> tuple[list[int], bool, float]:
     """Some real counts, whether they are all, and the seconds for each packed board."""
     run.need(0, "an estimate", compiled=True)
-    packing = Packing.of(puzzle.cells, puzzle.pieces.colours)
-    packed = PackedMoves.of(puzzle.move_table, packing, puzzle.pieces.mode_of, run)
-    ball, seconds = Ball(packed, packing.pack([puzzle.pieces.solved])), 0.0
+    ball, seconds = ball_round(puzzle, [puzzle.pieces.solved], run)[0], 0.0
     with run.task(_TASK):
         while not ball.complete and ball.radius not in (max_length, _MOST_LAYERS):
             began = run.clock()

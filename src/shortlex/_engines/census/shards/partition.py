@@ -50,8 +50,8 @@ class Partition(ABC):
 
     @cached_property
     @abstractmethod
-    def sources(self) -> list[list[int | None]]:
-        """For each shard, those that it gains from."""
+    def sources(self) -> list[list[int]]:
+        """For each shard, those that it gains from; negative where a move is illegal."""
 
     @abstractmethod
     def start(self, files: ShardFiles) -> Shard:
@@ -79,7 +79,7 @@ class Partition(ABC):
         while stack:
             if (shard := stack.pop()) not in met:
                 met[shard] = None
-                stack += [one for one in reversed(self.sources[shard]) if one is not None]
+                stack += [one for one in reversed(self.sources[shard]) if one >= 0]
         return list(met)
 
     def memory_bytes(self, threads: int) -> int:
