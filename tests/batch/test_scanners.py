@@ -77,7 +77,7 @@ class Batch(AnswerQueue):
     def ask(self, *question):
         self.parsed += 1
         super().ask(*question)
-        self.most_queued = max(self.most_queued, len(self.queries))
+        self.most_queued = max(self.most_queued, len(self.waiting))
 
     def scanned(self, questions):
         """Whether the intended scanner answered at least so many."""

@@ -11,7 +11,7 @@ reader       gives clean lines to a scanner, and the rest to the parser
 questions    the parser of a line; `spreadsheet` and `columns` find the questions in a CSV
 forms        learns from the parser which lines are clean
 plain        the scanner in plain Python; `compiled` is the one that uses Numba
-queue        answers the parsed questions, and writes them in order
+queue        answers the parsed questions, and writes its backlog in order
 spread       a queue whose searches run on Dask workers
 kept         the outcomes in a file, for a batch that is resumed
 records      writes one answer as a line, a CSV row or JSON

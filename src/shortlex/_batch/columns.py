@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from shortlex._batch.questions import Lone, visible
+from shortlex._batch.source import decode_line
 from shortlex._model.board_text import fold
 from shortlex._model.errors import InputError, quoted, suggestion
 
@@ -58,11 +59,12 @@ def role_of(name: str) -> str | None:
     return _ROLES.get(bare) or _ROLES.get(_SUFFIX.sub("", bare))
 
 
-def find_header(lines: Iterable[str], chosen: Chosen) -> Header | None:
-    """The first of the lines that names most columns of questions, and then most columns."""
+def find_header(ahead: bytes, chosen: Chosen) -> Header | None:
+    """The first line that names most columns of questions, and then most columns."""
     given = set(names_of(chosen.values())) - {NO_COLUMN}
     best, most = None, (0, 0)
-    for number, text in enumerate(lines, 1):
+    for number, line in enumerate(ahead.splitlines()[:TITLE_LINES], 1):
+        text, _ = decode_line(line)
         for delimiter in DELIMITERS:
             try:
                 rows = csv.reader([visible(text)], delimiter=delimiter, skipinitialspace=True)

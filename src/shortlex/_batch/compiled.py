@@ -195,7 +195,7 @@ def _gaps(form: Form) -> Gaps:
 
 def _length_lines(lengths: NDArray[np.int32], limit: int) -> tuple[bytes, frozenset[int]]:
     """The lines, and the statuses met. A status is negative, and so counts from the end."""
-    shown = np.where(lengths > min(limit, 2**31 - 1), NONE, lengths).tolist()
+    shown = np.where(lengths > limit, NONE, lengths).tolist()
     lines = [*range(max(shown) + 1), *(STATUS_NAMES[status] for status in sorted(STATUS_NAMES))]
     text = b"".join(map([f"{line}\n".encode() for line in lines].__getitem__, shown))
     return text, frozenset(STATUS_NAMES).intersection(shown)
@@ -206,10 +206,9 @@ class CompiledScanner:
 
     threaded = True
 
-    def __init__(self, forms: Forms, bulk: Bulk, max_length: int | None) -> None:
+    def __init__(self, forms: Forms, bulk: Bulk) -> None:
         puzzle = forms.puzzle
-        self._bulk, self._lengths = bulk, forms.lengths
-        self._limit = 2**31 if max_length is None else max_length
+        self._bulk, self._lengths, self._limit = bulk, forms.lengths, forms.limit
         self._scan = scan_fixed if forms.single else scan_any
         self._labels = _trie(forms.labels)
         self._names = _names(puzzle.moves, puzzle.joiner or "")

@@ -21,6 +21,7 @@ from shortlex._model.puzzle import Puzzle
 MOST_CELLS = 56  # the compiled scan adds up one bit for each label
 MOST_FORMS = 256
 LONGEST_FORM = 4_096
+NO_LIMIT = 2**31 - 1  # the longest length that a table can give
 
 _LINE = re.compile(rb"[^\n]*\n?(?:[ \t\r]*\n)*+")  # with the blank lines that follow it
 _SEPARATORS = b" \t,;\"'->\r\n"
@@ -58,18 +59,22 @@ def has_forms(puzzle: Puzzle) -> bool:
 class Forms:
     """The forms met so far.
 
-    With `across`, every question is a pair and may span lines. With `lengths`, a scanner answers
-    with those and not with words.
+    A scanner answers with words of up to `max_length` moves or, with `lengths`, with their lengths.
+    With `midway`, every question is a pair that may go *across* lines, and it tells whether the
+    parser holds half of one.
     """
 
     def __init__(
         self,
         puzzle: Puzzle,
         parse: Callable[[str], Pair | None],
-        across: bool,
+        max_length: int | None = None,
         lengths: bool = False,
+        midway: Callable[[], bool] | None = None,
     ) -> None:
-        self.puzzle, self.across, self.lengths = puzzle, across, lengths
+        self.puzzle, self.lengths = puzzle, lengths
+        self.limit = NO_LIMIT if max_length is None else min(max_length, NO_LIMIT)
+        self.across, self.midway = midway is not None, midway or (lambda: False)
         meanings = puzzle.pieces.meanings[: puzzle.cells]
         self.labels = [str(meaning.label).encode() for meaning in meanings]  # by colour
         self.single = runs_together(puzzle.pieces)

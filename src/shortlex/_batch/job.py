@@ -102,12 +102,10 @@ class BatchJob:
         return b"End" in map(bytes.strip, self._source.peek().splitlines())
 
     def _header(self) -> Header | None:
-        from shortlex._batch.columns import TITLE_LINES, find_header
+        from shortlex._batch.columns import find_header
 
         for patience in (0, 0 if self._source.is_terminal else TITLE_PATIENCE):
-            lines = self._source.peek(patience=patience).splitlines()[:TITLE_LINES]
-            texts = (decode_line(line)[0] for line in lines)
-            if header := find_header(texts, self._options.columns):
+            if header := find_header(self._source.peek(patience=patience), self._options.columns):
                 return header
         return None
 
@@ -121,7 +119,7 @@ class BatchJob:
         if query.terms.slack is None and self._options.limit is None:
             self._queue.ask(query, record)
         else:
-            self._reader.flush()
+            self._reader.drain()
             query = query._replace(terms=query.terms._replace(slack=query.terms.slack or 0))
             outcomes = self._queue.dispatcher.listing(query, self._options.limit)
             self._queue.write_each(outcomes, record)
@@ -145,15 +143,15 @@ class BatchJob:
 
     def _add_row(self, cells: Sequence[str]) -> None:
         if self._options.output == "csv":
-            self._queue.add(encoded(csv_text(cells) + "\n"))
+            self._queue.backlog.append(encoded(csv_text(cells) + "\n"))
 
     def _list(self, titles: int = 0) -> None:
         lone, output, terms, *_ = self._options
         lines = self._reader.lines()
         plain = self._as_text and lone != "scramble" and not self._labelled
         if plain and has_forms(self._puzzle) and self._queue.dispatcher.tables_serve(terms):
-            forms = Forms(self._puzzle, self._parse, across=False, lengths=output == "length")
-            lines = self._reader.unclean_lines(forms, terms.max_length)
+            forms = Forms(self._puzzle, self._parse, terms.max_length, output == "length")
+            lines = self._reader.unclean_lines(forms)
         first = ["scramble"] if lone == "scramble" else []
         columns = [*first, "start", "target", *self._added]
         self._add_row(columns)
@@ -208,9 +206,11 @@ class BatchJob:
         if output == "csv":
             mark = [BOM_UTF8] if self._source.marked else []
             head = sheet.written(sheet.head, self._added)
-            self._queue.add(b"".join([*mark, *sheet.titles, head]))
+            self._queue.backlog.append(b"".join([*mark, *sheet.titles, head]))
         elif output == "submission":
-            self._queue.add(encoded(f"{sheet.id_column},{SUBMISSION_COLUMNS[sheet.id_column]}\n"))
+            self._queue.backlog.append(
+                encoded(f"{sheet.id_column},{SUBMISSION_COLUMNS[sheet.id_column]}\n")
+            )
         for row in sheet.rows:
             try:
                 self._row(sheet, row)
@@ -222,7 +222,7 @@ class BatchJob:
         asked = None if idle else sheet.question(row, self._options.terms)
         if asked is None:
             if output == "csv":
-                self._queue.add(sheet.written(row, [""] * len(self._added)))
+                self._queue.backlog.append(sheet.written(row, [""] * len(self._added)))
             elif self._as_text and not idle:
                 raise InputError(
                     "the row has no question, so the answers after it would slip by a line: "

@@ -11,6 +11,7 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -61,13 +62,16 @@ def unpacked(puzzle: Puzzle, query: Query, text: str) -> Outcome:
     raise ValueError("the word is no answer")
 
 
+@lru_cache(1)
+def _meaning(puzzle: Puzzle) -> str:
+    return digest(moves_meaning(puzzle), puzzle.pieces.meanings, puzzle.pieces.blank)
+
+
 class KeptAnswers:
     """One such file. `timeout` is the batch's, on which a quick word depends."""
 
     def __init__(self, path: str, timeout: float | None) -> None:
         self._path, self._timeout = path, timeout
-        self._puzzle: Puzzle | None = None
-        self._meaning = ""  # of that puzzle
         self.reused = 0
         uri = Path(path).absolute().as_uri()
         with self._explained():
@@ -118,14 +122,10 @@ class KeptAnswers:
         self._file.close()
 
     def _key(self, puzzle: Puzzle, query: Query) -> str:
-        if puzzle is not self._puzzle:
-            pieces = puzzle.pieces
-            meaning = digest(moves_meaning(puzzle), pieces.meanings, pieces.blank)
-            self._puzzle, self._meaning = puzzle, meaning
         terms = query.terms
         quick = (terms.effort, self._timeout, terms.given) if terms.quick else None
         parts = [(*part[:4], *terms.into) for part in parts_of(puzzle, query)]
-        return digest(self._meaning, parts, terms.wrong, terms.max_length, quick)
+        return digest(_meaning(puzzle), parts, terms.wrong, terms.max_length, quick)
 
     def _do(self, statement: str, *values: str) -> tuple[Any, ...]:
         """The first row of the result, or an empty one."""

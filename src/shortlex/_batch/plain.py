@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from operator import itemgetter
 
-from shortlex._batch.forms import Form, Forms, Span
+from shortlex._batch.forms import NO_LIMIT, Form, Forms, Span
 from shortlex._tables.lanes import Lanes, LaneTable, column
 from shortlex._tables.outcomes import NONE, STATUS_NAMES, UNREACHABLE
 
@@ -38,7 +38,7 @@ class LaneScanner:
 
     threaded = False
 
-    def __init__(self, forms: Forms, table: LaneTable, max_length: int | None) -> None:
+    def __init__(self, forms: Forms, table: LaneTable) -> None:
         puzzle, letters, labels = forms.puzzle, table.letters, b"".join(forms.labels)
         self._solved, self._lengths = puzzle.pieces.solved, forms.lengths
         self._bits = bytes(1 << labels.index(byte) if byte in labels else 0 for byte in range(256))
@@ -52,9 +52,9 @@ class LaneScanner:
         names = dict(zip(letters, (name + self._joiner for name in puzzle.moves), strict=True))
         self._names = str.maketrans(names | self._named | {self._newline: "\n"})
         self._words = [unreachable if word is None else word for word in table.words]
-        if max_length is not None:
+        if forms.limit != NO_LIMIT:
             self._words = [
-                none if len(word) > max_length and word != unreachable else word
+                none if len(word) > forms.limit and word != unreachable else word
                 for word in self._words
             ]
 

@@ -7,11 +7,11 @@ scanner's answers, to keep the order, and before it waits for input, to keep a d
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from shortlex._batch.forms import Forms, Span
 from shortlex._batch.plain import LaneScanner
-from shortlex._batch.queue import AnswerQueue
+from shortlex._batch.queue import AnswerQueue, Asked
 from shortlex._batch.source import Source
 from shortlex._model.errors import InputError
 from shortlex._model.hints import TYPE_CHECKING
@@ -41,20 +41,21 @@ class Reader:
     """One run over a source. Leaving it, by an error too, writes the answers that are due."""
 
     def __init__(self, source: Source, queue: AnswerQueue, shows_progress: bool = False) -> None:
-        self.source, self.queue, self._shows_progress = source, queue, shows_progress
+        self.source, self.queue = source, queue
         self.scanner: Scanner | None = None
         self._run = queue.dispatcher.planner.run()
         self._number = self._consumed = 0
         self._total: int | None = None  # of the questions, as far as it can be told
         self._mixed = False  # whether the questions to come may be of other puzzles
+        if shows_progress:
+            queue.report = lambda: self._run.work(TASK, queue.answered, self._total, "questions")
 
     def __enter__(self) -> Reader:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if error is None or isinstance(error, InputError):
-            self.flush()
-            self.queue.drain(self._report)
+            self.drain()
         self._run.done(TASK)
 
     def lines(self) -> Iterator[Line]:
@@ -63,17 +64,15 @@ class Reader:
             yield from self._numbered(block)
             self._end_block()
 
-    def unclean_lines(
-        self, forms: Forms, max_length: int | None, midway: Callable[[], bool] = lambda: False
-    ) -> Iterator[Line]:
-        """The lines that no scanner answers. `midway` tells if the parser holds half a question."""
-        for block, spans in self._blocks(forms, max_length, midway):
+    def unclean_lines(self, forms: Forms) -> Iterator[Line]:
+        """The lines that no scanner answers."""
+        for block, spans in self._blocks(forms):
             at = 0
             for span in spans:
-                if not span.questions or midway():
+                if not span.questions or forms.midway():
                     yield from self._numbered(block[at : span.end])
                 else:
-                    self.flush()
+                    self.drain()
                     self.queue.write(span.text)
                     self.queue.answered += span.questions
                     self.queue.statuses |= span.statuses
@@ -84,9 +83,9 @@ class Reader:
 
     def _end_block(self) -> None:
         """Answer what waits, and leave nothing with the workers if the next line is not at hand."""
-        self.flush()
-        if self.queue.unanswered and not self.source.peek(wait=False):
-            self.queue.drain(self._report)
+        self._flush()
+        if self.queue.backlog and not self.source.peek(wait=False):
+            self.queue.drain()
 
     def _numbered(self, text: bytes) -> Iterator[Line]:
         for line in text.splitlines(keepends=True):
@@ -95,41 +94,40 @@ class Reader:
             if len(line) > MAX_LINE_BYTES:
                 raise InputError(f"line {self._number} is over 1 MB long, so it is no question")
             yield self._number, line
-            if len(self.queue.queries) * self.queue.dispatcher.puzzle.cells > QUEUED_CELLS:
-                self.flush()
+            if len(self.queue.waiting) * self.queue.dispatcher.puzzle.cells > QUEUED_CELLS:
+                self._flush()
 
-    def flush(self) -> None:
+    def drain(self) -> None:
+        """Write the answers to all the questions so far."""
+        self._flush()
+        self.queue.drain()
+
+    def _flush(self) -> None:
         """Answer what waits. A stream of unknown length may go on for as long as it has gone."""
         queue, size = self.queue, self.source.size
-        asked = queue.answered + queue.unanswered
+        asked = queue.answered + sum(isinstance(entry, Asked) for entry in queue.backlog)
         total = max(asked, asked * size // self._consumed) if size and self._consumed else None
         self._total, to_come = total, asked if total is None else total - queue.answered
-        queue.flush(len(queue.queries) if self._mixed else to_come, self._report)
-
-    def _report(self) -> None:
-        if self._shows_progress:
-            self._run.work(TASK, self.queue.answered, self._total, "questions")
+        queue.flush(len(queue.waiting) if self._mixed else to_come)
 
     def use(self, puzzle: Puzzle) -> None:
         """Go on with this puzzle. Only one at a time keeps its tables."""
         if puzzle is not self.queue.dispatcher.puzzle:
             self._mixed = True
-            self.flush()
+            self._flush()
             self.queue.dispatcher = self.queue.dispatcher.for_puzzle(puzzle)
             gc.collect()
 
-    def _blocks(
-        self, forms: Forms, max_length: int | None, midway: Callable[[], bool]
-    ) -> Iterator[tuple[bytes, list[Span]]]:
+    def _blocks(self, forms: Forms) -> Iterator[tuple[bytes, list[Span]]]:
         """Each block with its spans, on the threads once the compiled scanner is in use."""
         while block := self.source.take():
             if not (self.scanner and self.scanner.threaded):
-                self._choose_scanner(block, forms, max_length)
+                self._choose_scanner(block, forms)
             if self.scanner and self.scanner.threaded:
-                blocks = self._at_hand(block, forms, midway())
+                blocks = self._at_hand(block, forms, forms.midway())
                 yield from self._run.map(lambda each: _spans(forms, self.scanner, *each), blocks)
             else:
-                yield _spans(forms, self.scanner, block, midway())
+                yield _spans(forms, self.scanner, block, forms.midway())
 
     def _at_hand(self, block: bytes, forms: Forms, midway: bool) -> Iterator[tuple[bytes, bool]]:
         """This block and those that need no waiting for, and whether each begins inside a pair."""
@@ -140,7 +138,7 @@ class Reader:
             midway ^= forms.across and count_label(block, forms.labels[0]) % 2 == 1
             block = self.source.take(THREAD_BLOCK, wait=False, patience=PIPE_PATIENCE)
 
-    def _choose_scanner(self, block: bytes, forms: Forms, max_length: int | None) -> None:
+    def _choose_scanner(self, block: bytes, forms: Forms) -> None:
         """Move to a faster one once the questions to come are enough to pay for it."""
         run, dispatcher = self._run, self.queue.dispatcher
         size, sample = self.source.size, block[:4096]
@@ -157,9 +155,9 @@ class Reader:
             run.threads = min(run.threads, MOST_THREADS)
             while run.threads > 1 and not run.fits(run.threads * THREAD_BYTES, compiled=True):
                 run.threads -= 1
-            self.scanner = CompiledScanner(forms, bulk, max_length)
+            self.scanner = CompiledScanner(forms, bulk)
         elif isinstance(table, LaneTable):
-            self.scanner = self.scanner or LaneScanner(forms, table, max_length)
+            self.scanner = self.scanner or LaneScanner(forms, table)
 
 
 def _spans(

@@ -1,6 +1,5 @@
 """A queue whose searches run on Dask workers, a question to a task. Tables still serve here.
 
-Answers come back in any order, so the output waits in a backlog, which is written from the front.
 Dask redoes the task of a lost worker, which is harmless: the word depends on the question alone.
 """
 
@@ -9,27 +8,25 @@ from __future__ import annotations
 import os
 import pickle
 import warnings
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
+from itertools import dropwhile
 from operator import call
 from threading import get_ident
 from time import monotonic, sleep
 from typing import Any, NamedTuple
 
 from shortlex._batch.kept import KeptAnswers, packed, unpacked
-from shortlex._batch.queue import AnswerQueue, Record, Write
+from shortlex._batch.queue import AnswerQueue, Asked, Write
 from shortlex._model.errors import LimitError
-from shortlex._model.puzzle import Puzzle
 from shortlex._model.query import Query
 from shortlex._runtime.cluster import await_workers, check_version, cluster_errors, version
-from shortlex._solver.dispatch import Dispatcher, Outcome
+from shortlex._solver.dispatch import Dispatcher
 from shortlex._solver.planner import Interrupted, Planner
 from shortlex._tables.outcomes import UNKNOWN
 
-MOST_BACKLOG = 2_000  # pieces of output behind a slow question
+MOST_BACKLOG = 2_000  # pieces of output behind a slow question, at which no more input is read
 _TASKS_PER_THREAD = 2
 _POLL_SECONDS = 0.005
 _LAST_WORDS_SECONDS = 3.0  # that the workers have after Ctrl-C, to hand in their best
@@ -43,7 +40,7 @@ class _BatchSetup(NamedTuple):
     version: str
     memory: int | None
     timeout: float | None
-    puzzle: bytes = b""  # pickled once for all its questions
+    puzzle: bytes = b""
 
 
 class _Searched(NamedTuple):
@@ -52,16 +49,6 @@ class _Searched(NamedTuple):
     outcome: str  # packed
     finished: bool = True  # or else the batch was abandoned
     stop: str | None = None  # why a question was left unknown
-
-
-@dataclass(eq=False)
-class _Asked:
-    """A question in the backlog."""
-
-    puzzle: Puzzle
-    query: Query
-    record: Record
-    outcome: Outcome | None = None
 
 
 class SpreadQueue(AnswerQueue):
@@ -75,13 +62,10 @@ class SpreadQueue(AnswerQueue):
         client: Any,
         memory: int | None,
     ) -> None:
-        super().__init__(dispatcher, self._write_in_turn, kept)
-        self._output, self._client = write, client
+        super().__init__(dispatcher, write, kept)
+        self._client, self._pickled = client, lru_cache(1)(pickle.dumps)
         self._setup = _BatchSetup(os.urandom(8).hex(), version(), memory, dispatcher.timeout)
-        self._puzzle: Puzzle | None = None  # the one in the setup
-        self._backlog: deque[_Asked | bytes] = deque()
-        self._running: dict[_Asked, Any] = {}  # each with its future
-        self._threads = 1
+        self._running: dict[Asked, Any] = {}  # each with its future
         with cluster_errors(client, _HINT):
             await_workers(client, dispatcher.planner.run())
 
@@ -99,43 +83,32 @@ class SpreadQueue(AnswerQueue):
         if isinstance(error, KeyboardInterrupt | LimitError):
             self._write_what_is_known()
 
-    @property
-    def unanswered(self) -> int:
-        """With those in the backlog."""
-        return super().unanswered + len(self._backlog)
+    def flush(self, expected: int) -> None:
+        """Return while the last searches still run, unless too much output waits for them."""
+        super().flush(expected)
+        self._wait(lambda: len(self.backlog) < MOST_BACKLOG)
 
-    def drain(self, report: Callable[[], None]) -> None:
+    def drain(self) -> None:
         """Wait for the workers, and write their answers."""
-        self._wait(lambda: not self._backlog, report)
+        self._wait(lambda: False)
 
-    def _search(self, query: Query, record: Record, expected: int) -> None:
+    def _search(self, asked: Asked, expected: int) -> None:
         """Hand it to the workers, and return once there is room for another."""
-        puzzle = self.dispatcher.puzzle
-        asked = _Asked(puzzle, query, record, self._kept.get(puzzle, query) if self._kept else None)
-        self._backlog.append(asked)
-        if asked.outcome is None:
-            if puzzle is not self._puzzle:
-                self._puzzle = puzzle
-                self._setup = self._setup._replace(puzzle=pickle.dumps(puzzle))
-            # Not as arguments, which Dask would search for its own keys.
-            task = partial(_search, self._setup, query, expected)
-            with cluster_errors(self._client, _HINT), warnings.catch_warnings(action="ignore"):
-                self._threads = max(1, sum(self._client.nthreads().values()))
-                self._running[asked] = self._client.submit(call, task, pure=False)
-        most = _TASKS_PER_THREAD * self._threads
-        self._wait(lambda: len(self._running) < most and len(self._backlog) < MOST_BACKLOG)
+        setup = self._setup._replace(puzzle=self._pickled(asked.puzzle))
+        # Not as arguments, which Dask would search for its own keys.
+        task = partial(_search, setup, asked.query, expected)
+        with cluster_errors(self._client, _HINT), warnings.catch_warnings(action="ignore"):
+            most = _TASKS_PER_THREAD * max(1, sum(self._client.nthreads().values()))
+            self._running[asked] = self._client.submit(call, task, pure=False)
+        self._wait(lambda: len(self._running) < most)
 
-    def _write_in_turn(self, text: bytes | memoryview) -> None:
-        self._backlog.append(bytes(text))
-        self._wait(lambda: len(self._backlog) < MOST_BACKLOG)
-
-    def _wait(self, ready: Callable[[], bool], report: Callable[[], None] = lambda: None) -> None:
-        while True:
+    def _wait(self, ready: Callable[[], bool]) -> None:
+        """Write the answers as they come, until all have come or `ready` says so."""
+        while self._running:
             self._collect()
             self._write_front()
             if ready():
                 return
-            report()
             sleep(_POLL_SECONDS)
 
     def _collect(self) -> None:
@@ -151,31 +124,11 @@ class SpreadQueue(AnswerQueue):
                     self.dispatcher.first_stop = LimitError(stop)
                 del self._running[asked]
 
-    def _write_front(self) -> None:
-        while self._backlog:
-            front = self._backlog[0]
-            if not isinstance(front, bytes):
-                if front.outcome is None:
-                    return
-                front = self._recorded(front.outcome, front.record)
-                self.answered += 1
-            try:
-                self._backlog.popleft()
-                self._output(front)
-            except BaseException:  # after a row that may be cut, no other is in its place
-                self._backlog.clear()
-                raise
-
     def _write_what_is_known(self) -> None:
         """Up to the last answer, with `unknown` in the gaps before it."""
-        backlog = self._backlog
-        while (
-            backlog and isinstance(backlog[-1], _Asked) and backlog[-1].outcome in (None, UNKNOWN)
-        ):
-            backlog.pop()
-        for entry in backlog:
-            if isinstance(entry, _Asked) and entry.outcome is None:
-                entry.outcome = UNKNOWN
+        questions = (entry for entry in reversed(self.backlog) if isinstance(entry, Asked))
+        for asked in dropwhile(lambda last: last.outcome in (None, UNKNOWN), questions):
+            asked.outcome = asked.outcome or UNKNOWN
         self._write_front()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from shortlex._batch.columns import TITLE_LINES, find_header
+from shortlex._batch.columns import find_header
 from shortlex._batch.spreadsheet import Sheet
 from shortlex._formats.kaggle import PuzzleInfo, read_submission
 from shortlex._formats.source import at, naming, read_text
@@ -58,10 +58,9 @@ def replays(puzzles: Puzzle | PuzzleInfo, questions: str, submission: str) -> li
 
 
 def _questions(puzzles: Puzzle | PuzzleInfo, path: str) -> Iterator[tuple[str, Puzzle, Query]]:
-    text = read_text(path)
-    if (header := find_header(text.split("\n")[:TITLE_LINES], {})) is None:
+    data = read_text(path).encode()
+    if (header := find_header(data, {})) is None:
         raise InputError("expected a CSV of questions, with an 'id' and an 'initial_state' column")
-    data = text.encode()
     sheet = Sheet(puzzles, header, data, enumerate(data.splitlines(keepends=True), 1))
     for row in sheet.rows:
         with at(row.line):

@@ -35,8 +35,7 @@ def answer_judge(judge: Judge, reader: Reader) -> None:
     with reader:
         lines = reader.lines()
         if judge.bare_pairs and has_forms(puzzle) and runs_together(puzzle.pieces):
-            forms = Forms(puzzle, parse, across=True)
-            lines = reader.unclean_lines(forms, None, lambda: tokens.taken != taken)
+            lines = reader.unclean_lines(Forms(puzzle, parse, midway=lambda: tokens.taken != taken))
         tokens: Tokens = Tokens((number, visible(decode_line(line)[0])) for number, line in lines)
         for number, case in enumerate(judge.read(puzzle, tokens), 1):
             query = Query(case.start, case.target if judge.has_target else None, Terms(case.limit))
