@@ -9,13 +9,10 @@ opposite face. The picture is two squares: the view from the front corner, and f
 from __future__ import annotations
 
 from itertools import permutations
-from math import tau
 from operator import mul
 
 from shortlex._catalog import solids
-from shortlex._catalog.solids import Face, Patch, Point, Vector, dot
-from shortlex._model.moves import Move, Turn
-from shortlex._model.pieces import PieceSet
+from shortlex._catalog.solids import Face, Patch, Point, Solid, Sticker, Vector
 from shortlex._model.puzzle import Definition
 
 _FACES = {
@@ -35,29 +32,25 @@ _BACK = 19  # how far the view from the back lies to the right, where a square i
 
 def fto() -> Definition:
     """No piece stays put, so the moves can also bring the whole puzzle into 12 positions."""
-    stickers = [(face, at) for face in _FACES for at in _MIDDLES]
-    points = [tuple(map(mul, _FACES[face].normal, at)) for face, at in stickers]
-    moves, rotations = [], []
-    for name, (normal, _) in _FACES.items():
-        sources = (solids.rotated(point, normal, tau / 3) for point in points)
-        whole = tuple(points.index(tuple(map(round, source))) for source in sources)
-        moves.append(Move(name, solids.part_of(whole, (dot(at, normal) > _CUT for at in points))))
-        rotations.append(Move(f"{name}v", Turn(whole)))
-    patches = ((cell, at[0], _patch(cell, *at)) for cell, at in enumerate(stickers))
-    sets, turns = (PieceSet("", tuple(face for face, _ in stickers)),), tuple(rotations)
-    layout = solids.net(patches, _FACES)
-    return Definition("", sets, tuple(moves), "half", turns, layout=layout, rotations=turns)
+    stickers = [Sticker(face, _signed(face, at)) for face in _FACES for at in _MIDDLES]
+    solid = Solid(_FACES, stickers)
+    moves = solid.moves({face: [face] for face in _FACES}, 3, _CUT)
+    rotations = solid.moves({f"{face}v": [face] for face in _FACES}, 3)
+    return solid.definition(moves, rotations, _patch, None)
 
 
-def _patch(cell: int, face: str, middle: Vector) -> Patch:
+def _signed(face: str, point: Vector) -> Vector:
+    return tuple(map(mul, _FACES[face].normal, point))
+
+
+def _patch(sticker: Sticker) -> Patch:
     """As text a face is a row. A centre's triangle points the other way from the rest."""
-    normal, way = _FACES[face].normal, -1 if 5 in middle else 1
+    face, middle = sticker.face, tuple(abs(round(at)) for at in sticker.middle)
+    way = -1 if 5 in middle else 1
 
     def drawn(step: Vector) -> Point:
-        x, y, _ = (
-            sign * (at + way * by) for sign, at, by in zip(normal, middle, step, strict=True)
-        )
-        return (x - y if normal[2] > 0 else _BACK + y - x), -x - y
+        x, y, _ = _signed(face, tuple(at + way * by for at, by in zip(middle, step, strict=True)))
+        return (x - y if _FACES[face].normal[2] > 0 else _BACK + y - x), -x - y
 
-    row, column = divmod(cell, len(_MIDDLES))
-    return Patch(column, row, tuple(map(drawn, ((2, -1, -1), (-1, 2, -1), (-1, -1, 2)))))
+    corners = map(drawn, ((2, -1, -1), (-1, 2, -1), (-1, -1, 2)))
+    return _MIDDLES.index(middle), list(_FACES).index(face), corners

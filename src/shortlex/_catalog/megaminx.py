@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from cmath import rect
 from functools import cache
-from itertools import combinations
+from itertools import combinations, starmap
 from math import cos, sin, sqrt, tau
 
 from shortlex._catalog import solids
@@ -51,25 +51,18 @@ _FACES = {
 
 def megaminx() -> Definition:
     """Slots are in the order of their faces, and the first of those is the reference face."""
-    edges = [pair for pair in combinations(_FACES, 2) if _touch(*pair)]
-    corners = [
-        (*pair, face)
-        for pair in edges
-        for face in _FACES
-        if (pair[0], face) in edges and (pair[1], face) in edges
-    ]
-    centres = {face: (face,) for face in _FACES}
-    solid = Solid(
-        _FACES, {"corners": corners, "edges": edges, "centres": [*centres.values()]}, _patch
-    )
-    rotations = solid.rotations({f"{face}v": centres[face] for face in "UFLR"}, 5)
+    sets = {
+        name: [at for at in combinations(_FACES, n) if all(starmap(_touch, combinations(at, 2)))]
+        for name, n in (("corners", 3), ("edges", 2), ("centres", 1))
+    }
+    solid = Solid.of_pieces(_FACES, sets)
+    rotations = solid.moves({f"{face}v": [face] for face in "UFLR"}, 5)
     typed = [Move("y", rotations[0].action)]
     for name, still in (("R", "L"), ("D", "U")):  # all but one face turns
-        rest = (height < _CUT for height in solid.heights(still))
-        turn = solids.part_of(solid.rotation(still, -5), rest)
+        turn = solid.axis(still, -5).turn(high=_CUT)
         typed += [Move(name + sign, turn.power(fifths)) for sign, fifths in _SIGNS.items()]
-    moves = solid.turns(centres, 5, _CUT)
-    return solids.twisty(solid, moves, Notation(tuple(typed), rotations))
+    moves = solid.moves({face: [face] for face in _FACES}, 5, _CUT)
+    return solid.definition(moves, rotations, _patch, Notation(tuple(typed)))
 
 
 def _touch(one: str, other: str) -> bool:
@@ -113,4 +106,4 @@ def _patch(sticker: Sticker) -> Patch:
     )
     points = tuple(((middle + at).real, (middle + at).imag) for at in outlines[len(sides)])
     column = 2 * side + len(sides) + 1 if sides else 0
-    return Patch(column, list(_FACES).index(sticker.face), points)
+    return column, list(_FACES).index(sticker.face), points

@@ -8,7 +8,7 @@ from __future__ import annotations
 from math import sqrt
 
 from shortlex._catalog import solids
-from shortlex._catalog.solids import Face, Patch, Point, Solid, Sticker, twisty
+from shortlex._catalog.solids import Face, Patch, Point, Solid, Sticker
 from shortlex._model.moves import Move, Turn
 from shortlex._model.notation import Notation
 from shortlex._model.perm import identity
@@ -34,16 +34,16 @@ _SHRINK = 0.95  # of each face, which leaves gaps between them
 def pyraminx() -> Definition:
     """Four corners that only twist, and six edges."""
     sets = {"corners": list(_CORNERS.values()), "edges": ["FL", "FR", "LR", "DF", "DL", "DR"]}
-    solid = Solid(_FACES, sets, _patch)
-    rotations = solid.rotations({f"{name}v": at for name, at in _CORNERS.items()}, 3)
+    solid = Solid.of_pieces(_FACES, sets)
+    rotations = solid.moves({f"{name}v": at for name, at in _CORNERS.items()}, 3)
     tips = tuple(Move(name.lower(), Turn(identity(len(solid.stickers)))) for name in _CORNERS)
-    return twisty(solid, solid.turns(_CORNERS, 3), Notation((), rotations, tips=tips))
+    return solid.definition(solid.moves(_CORNERS, 3, 0), rotations, _patch, Notation(tips=tips))
 
 
 def _patch(sticker: Sticker) -> Patch:
     """A corner's sticker is a rhombus and an edge's a triangle; both reach the face's middle."""
     corners, (across, down) = _NET[sticker.face]
-    near = [at for name, at in corners.items() if sticker.slot <= set(_CORNERS[name])]
+    near = [at for name, at in corners.items() if set(sticker.slot) <= set(_CORNERS[name])]
     far = [at for at in corners.values() if at not in near]
     middle = _mean(*near, *far)
     if len(near) == 1:
@@ -53,7 +53,7 @@ def _patch(sticker: Sticker) -> Patch:
         inner = [_mean(end, *near) for end in near]
         points = [inner[0], middle, inner[1]]
     x, y = _mean(*inner, middle)
-    return Patch(round(x) + across, int(y) + down, tuple(_drawn(at, middle) for at in points))
+    return round(x) + across, int(y) + down, [_drawn(at, middle) for at in points]
 
 
 def _mean(*points: Point) -> Point:

@@ -43,11 +43,7 @@ class Facelets:
         self._solved = "".join(face * each for face in FACE_ORDER)
         self._centres = range(each // 2, 6 * each, each) if each % 2 else range(0)
         self._places = inverse(self._cells)  # of each cell in the string
-        self._slots: Sequence[Slot] = notation.slots or [
-            self._places[cell : cell + one.twists]
-            for one, first in zip(pieces.sets, pieces.offsets, strict=True)
-            for cell in range(first, first + len(one.labels) * one.twists, one.twists)
-        ]
+        self._slots: Sequence[Slot] = notation.slots
         self._supply = self._kinds(self._solved)
         self._homes: dict[str, int] = {}  # of the first sticker of a piece that shows these faces
         for slot in self._slots:

@@ -6,6 +6,8 @@ from shortlex._model.hints import NamedTuple
 
 Rows = tuple[tuple[int | None, ...], ...]
 
+DIRECTIONS = {"down": (1, 0), "left": (0, -1), "right": (0, 1), "up": (-1, 0)}  # rows and columns
+
 
 class Tile(NamedTuple):
     """One polygon of a picture, in units of about one tile, with y pointing down."""
@@ -21,6 +23,13 @@ class Layout(NamedTuple):
 
     rows: Rows = ()
     tiles: tuple[Tile, ...] = ()
+
+    def steps(self, down: int, right: int) -> dict[int, int]:
+        """For each cell that has one, the cell that lies so many rows down and columns right."""
+        places = (((y, x), cell) for y, row in enumerate(self.rows) for x, cell in enumerate(row))
+        grid = {place: cell for place, cell in places if cell is not None}
+        beside = ((cell, grid.get((y + down, x + right))) for (y, x), cell in grid.items())
+        return {cell: other for cell, other in beside if other is not None}
 
     def reading_rows(self, cells: int) -> list[list[int]]:
         """The cells row by row, left to right, if the grid holds each exactly once; else none."""

@@ -26,13 +26,13 @@ from shortlex._model import perm as perms
 from shortlex._model.board_text import fold, fold_marks, from_json
 from shortlex._model.cases import Conditional, MoveCase, Need
 from shortlex._model.errors import InputError, counted, quoted
-from shortlex._model.layout import Layout
+from shortlex._model.layout import DIRECTIONS, Layout
 from shortlex._model.limits import MAX_CASES, MAX_RULED_CELLS, check_limit
 from shortlex._model.moves import Move
 from shortlex._model.pieces import Board, Piece, Pieces, PieceSet
 
 EMPTY, WALL, ANY = ".", "x", "?"
-_WAYS = {"d": (1, 0), "l": (0, -1), "r": (0, 1), "u": (-1, 0)}
+_WAYS = {name[0]: way for name, way in DIRECTIONS.items()}
 _Outline = tuple[tuple[int, int], ...]  # each cell's rows down and columns right of the first
 
 

@@ -8,7 +8,7 @@ the three apart. Searches see them through the `MoveTable`.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from shortlex._model import perm as perms
@@ -67,8 +67,8 @@ class Slide(NamedTuple):
     paths: tuple[tuple[int, ...], ...]
 
     @classmethod
-    def towards(cls, neighbours: Sequence[int | None]) -> Slide:
-        """The move that takes the blank from cell i to `neighbours[i]`."""
+    def towards(cls, neighbours: Iterable[int | None]) -> Slide:
+        """The move that takes the blank from cell i to the i-th of these."""
         return cls(tuple(() if cell is None else (cell,) for cell in neighbours))
 
     def at(self, mode: int) -> Step | None:
@@ -133,17 +133,22 @@ class Move(NamedTuple):
     name: str
     action: Action
 
+    @property
+    def perm(self) -> Perm:
+        """What a move that is known to be a turn does."""
+        assert isinstance(self.action, Turn)
+        return self.action.perm
+
 
 def shortest_words(
     moves: Sequence[Move], cells: int, most: int, refusal: str
 ) -> dict[Perm, tuple[Move, ...]]:
     """The small group that some turns generate, breadth first, with a word for each element."""
-    turns = [(move, move.action.perm) for move in moves if isinstance(move.action, Turn)]
     group = [perms.identity(cells)]
     words: dict[Perm, tuple[Move, ...]] = {group[0]: ()}
     for element in group:
-        for move, perm in turns:
-            if (product := perms.apply(element, perm)) not in words:
+        for move in moves:
+            if (product := perms.apply(element, move.perm)) not in words:
                 words[product] = (*words[element], move)
                 group.append(product)
         if len(group) > most:

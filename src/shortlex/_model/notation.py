@@ -30,7 +30,7 @@ class Notation(NamedTuple):
     moves: tuple[Move, ...] = ()
     rotations: tuple[Move, ...] = ()
     facelets: tuple[int, ...] = ()  # a cube's cells, face by face in that order, each by rows
-    slots: tuple[tuple[int, ...], ...] = ()  # a cube of stickers: each edge's and corner's cells
+    slots: tuple[tuple[int, ...], ...] = ()  # where each edge's and corner's are among those
     tips: tuple[Move, ...] = ()  # moves of parts that are not in the puzzle: they change nothing
     layers: tuple[str, ...] = ()  # a cube's single layers by name, which the slice metric plays
 
@@ -40,9 +40,9 @@ class TypedWords:
 
     def __init__(self, known: Sequence[Move], notation: Notation, cells: int) -> None:
         self._known, self._notation, self._cells = {move.name for move in known}, notation, cells
-        self._width = len(_perm(notation.rotations[0])) if notation.rotations else cells
+        self._width = len(notation.rotations[0].perm) if notation.rotations else cells
         self._centres = tuple(range(cells, self._width))
-        own = [Move(move.name, Turn(_perm(move) + self._centres)) for move in known]
+        own = [Move(move.name, Turn(move.perm + self._centres)) for move in known]
         further = sorted(notation.moves, key=lambda move: len(move.name))
         self._vocabulary = Vocabulary([*own, *notation.rotations, *further, *notation.tips])
         self._has_depths = any(move.name[0].isdigit() for move in further)
@@ -107,11 +107,6 @@ class TypedWords:
     def rotations(self) -> tuple[Perm, ...]:
         """Every way to turn the whole puzzle, centres included, the identity first."""
         return rotation_group(self._notation.rotations, self._width)
-
-
-def _perm(move: Move) -> Perm:
-    assert isinstance(move.action, Turn)
-    return move.action.perm
 
 
 def _spaced(text: str) -> str:

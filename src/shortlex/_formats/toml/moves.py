@@ -21,13 +21,13 @@ from shortlex._model.board_text import fold
 from shortlex._model.cases import Need
 from shortlex._model.cycle_text import read_cycles, turned_cells
 from shortlex._model.errors import InputError, counted, quoted, suggestion
-from shortlex._model.layout import Rows
+from shortlex._model.layout import DIRECTIONS, Layout
 from shortlex._model.limits import MAX_CELLS, check_limit
 from shortlex._model.moves import Slide
 from shortlex._model.pieces import Glued, Pieces, PieceSet
 from shortlex._model.rules import glued_group, named_pieces, needs_at
 
-_DIRECTIONS = {"down": (1, 0), "left": (0, -1), "right": (0, 1), "up": (-1, 0)}
+_SAME_CELL = "the blank cannot step from a cell to the same cell"
 _CYCLE = re.compile(r"\(([^()]*+)\)")
 
 
@@ -81,50 +81,36 @@ def slot_move_text(move: SlotMove) -> str:
     return "(" + ")(".join(cycles) + ")"
 
 
-def read_slide(text: str, cells: int, rows: Rows) -> Slide:
-    """A move of the blank, from a direction in the layout or from tracks such as `1>2>3 4>5>6`."""
-    text = fold(text).strip().lower()
-    if text in _DIRECTIONS:
-        steps = _grid_steps(rows, *_DIRECTIONS[text])
-    else:
-        tracks = [track.split(">") for track in tokens(re.sub(r"(?<!\s)\s*+>\s*+", ">", text))]
-        if any(len(track) < 2 for track in tracks):
-            raise InputError(
-                "with a blank, a move is the way that it goes: down, left, right, up, an offset "
-                f'as in [2, -1], or tracks as in "1>2>3 4>5>6"{suggestion(text, _DIRECTIONS)}'
-            )
-        check_limit(text.count(">"), cells, "steps")
-        steps = [step for track in tracks for step in pairwise(map(whole_number, track))]
-    return _slide(steps, cells)
-
-
-def offset_slide(cells: int, rows: Rows, down: int, right: int) -> Slide:
-    """The move that takes the blank so many rows down and columns right, over any gaps."""
-    if not (steps := _grid_steps(rows, down, right)):
+def read_slide(node: Node, cells: int, layout: Layout) -> Slide:
+    """A move of the blank: a direction or an offset in the layout, or tracks as `1>2>3 4>5>6`."""
+    if isinstance(way := node.value, list):
+        if list(map(type, way)) != [int, int]:
+            raise InputError("an offset is two whole numbers: rows down, and columns right")
+    elif (way := DIRECTIONS.get(text := fold(node.text()).strip().lower())) is None:
+        return Slide.towards(map(_track_steps(text, cells).get, range(cells)))
+    if not layout.rows:
+        raise InputError("a direction needs a `layout`")
+    if not (steps := layout.steps(*way)) and isinstance(way, list):
         raise InputError("from every cell, this offset leaves the layout")
-    return _slide(steps, cells)
+    if not any(way):
+        raise InputError(_SAME_CELL)
+    return Slide.towards(map(steps.get, range(cells)))
 
 
-def _slide(steps: list[tuple[int, int]], cells: int) -> Slide:
+def _track_steps(text: str, cells: int) -> dict[int, int]:
+    tracks = [track.split(">") for track in tokens(re.sub(r"(?<!\s)\s*+>\s*+", ">", text))]
+    if any(len(track) < 2 for track in tracks):
+        raise InputError(
+            "with a blank, a move is the way that it goes: down, left, right, up, an offset "
+            f'as in [2, -1], or tracks as in "1>2>3 4>5>6"{suggestion(text, DIRECTIONS)}'
+        )
+    check_limit(text.count(">"), cells, "steps")
+    steps = [step for track in tracks for step in pairwise(map(whole_number, track))]
     for ends in zip(*steps, strict=True):
         perms.check_cells(ends, cells, 1)
     if any(before == after for before, after in steps):
-        raise InputError("the blank cannot step from a cell to the same cell")
-    goes_to = {before - 1: after - 1 for before, after in steps}
-    return Slide.towards([goes_to.get(cell) for cell in range(cells)])
-
-
-def _grid_steps(rows: Rows, down: int, right: int) -> list[tuple[int, int]]:
-    if not rows:
-        raise InputError("a direction needs a `layout`")
-    grid = {
-        (y, x): cell + 1
-        for y, row in enumerate(rows)
-        for x, cell in enumerate(row)
-        if cell is not None
-    }
-    beside = ((cell, grid.get((y + down, x + right))) for (y, x), cell in grid.items())
-    return [(cell, other) for cell, other in beside if other]
+        raise InputError(_SAME_CELL)
+    return {before - 1: after - 1 for before, after in steps}
 
 
 def slide_text(slide: Slide) -> str:

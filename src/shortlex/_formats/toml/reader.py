@@ -12,7 +12,6 @@ from shortlex._formats.file_moves import FileMoves, Written
 from shortlex._formats.slots import Sets, SlotMove, declare_set, to_turn
 from shortlex._formats.source import at, whole_number
 from shortlex._formats.toml.moves import (
-    offset_slide,
     read_glued,
     read_needs,
     read_slide,
@@ -57,7 +56,7 @@ def definition_at(root: Node, name: str) -> Definition:
     for table in ("moves", "extras"):
         for key, node in top[table].table().items() if table in top else ():
             with at(node.path):
-                meaning = _move(key, node, pieces, None if blank is None else layout.rows)
+                meaning = _move(key, node, pieces, None if blank is None else layout)
             defined.add(key, meaning, node.path, played=table == "moves")
     moves, extras = defined.close(top["moves"].path)
     name = top["name"].text() if "name" in top else name
@@ -164,12 +163,12 @@ def _blank(node: Node, sets: tuple[PieceSet, ...]) -> Label:
     return blank
 
 
-def _move(name: str, node: Node, pieces: Pieces, rows: Rows | None) -> Written:
-    """A move's action, or the word that defines it. A sliding puzzle gives its `rows`."""
+def _move(name: str, node: Node, pieces: Pieces, layout: Layout | None) -> Written:
+    """A move's action, or the word that defines it. A sliding puzzle gives its `layout`."""
     try:
         if isinstance(node.value, list) and any(isinstance(case, dict) for case in node.value):
             return Conditional.of(_case(case, pieces) for case in node.entries(MAX_CASES, "cases"))
-        return _meaning(node, pieces.named, rows)
+        return read_slide(node, pieces.cells, layout) if layout else _meaning(node, pieces.named)
     except InputError:
         if name in _KEYS:
             raise node.error(
@@ -181,20 +180,14 @@ def _move(name: str, node: Node, pieces: Pieces, rows: Rows | None) -> Written:
 def _case(node: Node, pieces: Pieces) -> MoveCase:
     fields = node.fields(["do"], CASE_KEYS)
     with at(fields["do"].path):
-        if not isinstance(parts := _meaning(fields.pop("do"), pieces.named, None), dict):
+        if not isinstance(parts := _meaning(fields.pop("do"), pieces.named), dict):
             raise InputError("a case does cycles or a board, and not a word")
     needs = (need for key in fields for need in read_needs(pieces, fields[key], CASE_KEYS[key]))
     return MoveCase.of(to_turn(pieces.named, parts).perm, needs)
 
 
-def _meaning(node: Node, sizes: Sets, rows: Rows | None) -> Written:
+def _meaning(node: Node, sizes: Sets) -> Written:
     first = next(iter(sizes))
-    if rows is not None and isinstance(node.value, list):
-        if list(map(type, node.value)) != [int, int]:
-            raise InputError("an offset is two whole numbers: rows down, and columns right")
-        return offset_slide(sizes[first].slots, rows, *node.value)
-    if rows is not None:
-        return read_slide(node.text(), sizes[first].slots, rows)
     if isinstance(node.value, str) and node.value.lstrip().startswith("="):
         return node.text().lstrip()[1:]
     if not isinstance(node.value, dict):
