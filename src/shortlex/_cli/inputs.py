@@ -17,7 +17,7 @@ from shortlex._model.puzzle import Puzzle
 from shortlex._model.query import Query, Terms, free_words
 
 if TYPE_CHECKING:
-    from shortlex._formats.placing import Position
+    from shortlex._formats.positions import Position
     from shortlex._judges.definitions import Judge
     from shortlex._solver.planner import Planner
 

@@ -1,9 +1,9 @@
 """Puzzle files: text in, a `Definition` out, and back. Files are parsed, never evaluated.
 
 table                 which formats there are, and which one a file is in
-toml, tws, json, gap  one folder for each; Sage is read as GAP
+toml, tws, json, gap  the formats; `generators` writes the last two
 source, tree          errors that name the file and line; typed access to nested data
-slots, file_moves     moves of pieces as moves of cells; moves defined as words
+moves                 moves of pieces as moves of cells; moves defined as words
 kaggle                a contest's table of puzzles, and its submissions
-positions, placing    scramble and pattern files
+positions             scramble and pattern files
 """

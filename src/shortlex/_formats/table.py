@@ -36,7 +36,7 @@ _TOML, _TWS = r"""\[|[\w."'-]+\s*=""", r"(Name|Set|Scramble\w*)\s"
 FORMATS = (
     Format("json", (".json",), r"\{", _in("json"), _in("generators", "write_cayleypy")),
     Format("gap", (".gap", ".g"), _GAP, _in("gap.reader"), _in("generators", "write_gap")),
-    Format("sage", (".sage",), _SAGE, _in("gap.sage")),
+    Format("sage", (".sage",), _SAGE, _in("gap.reader", "read_sage")),
     Format("toml", (".toml",), _TOML, _in("toml.reader"), _in("toml.writer", "write")),
     Format("tws", (".tws", ".def"), _TWS, _in("tws.reader"), _in("tws.writer", "write")),
 )

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from shortlex._formats.source import FileError, KeyPath, at, line_of
@@ -12,6 +11,8 @@ from shortlex._model.board_text import find_set, fold
 from shortlex._model.errors import quoted, suggestion
 from shortlex._model.hints import NamedTuple
 from shortlex._model.pieces import Label
+
+Keys = Iterator[tuple[KeyPath, int]]  # the path of each key in a text, and its offset
 
 _KINDS = {dict: "a table", list: "a list", type(None): "null"}
 
@@ -119,11 +120,10 @@ class Node(NamedTuple):
         return self.value
 
 
-@contextmanager
-def lines_from(text: str, keys: Callable[[str], Iterable[tuple[KeyPath, int]]]) -> Iterator[None]:
-    """Turn the key path of an error inside into a line. `keys` gives each path and its offset."""
+def located(value: Any, text: str, keys: Callable[[str], Keys]) -> Iterator[Node]:
+    """The root. An error that is raised while it is in use gets a line in place of its path."""
     try:
-        yield
+        yield Node(value)
     except FileError as error:
         if isinstance(error.place, int):
             raise

@@ -43,7 +43,7 @@ def find_judge(name: str) -> Judge:
         with open(os.path.join(FOLDER, f"{known}.toml"), encoding="utf-8") as file:
             return judge_at(Node(tomllib.loads(file.read())), known, FOLDER)
     if name.lower().endswith(".toml"):
-        from shortlex._formats.toml.tree import toml_tree
+        from shortlex._formats.toml.parsing import toml_tree
 
         folder, file_name = os.path.split(name)
         with naming(name), toml_tree(read_text(name)) as root:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from shortlex._formats.slots import SlotMove, from_turn
+from shortlex._formats.moves import SlotMove, from_turn
 from shortlex._formats.toml.moves import slot_move_text
 from shortlex._model.moves import Action, Slide, Turn
 from shortlex._model.perm import Perm
@@ -61,7 +61,7 @@ def _phrases(puzzle: Puzzle, action: Action) -> Iterator[Phrase]:
     if not isinstance(action, Turn):
         yield ("byCases",)
         return
-    parts = from_turn(puzzle.pieces.named, action)
+    parts = from_turn(puzzle.pieces.named, action.perm)
     if not parts:
         yield ("changesNothing",)
         return

@@ -1,6 +1,11 @@
 """Generators in GAP's notation, with PuzzleGeometry's conventions where a file uses them.
 
 Cells are GAP's points, and labels their numbers. A generator and its inverse each cost one move.
+Sage's groups are built on GAP, and are read by respelling them. Every line keeps its number, so an
+error points into the user's own file:
+
+    a = '(1,2,3)(4,5)'                       a := (1,2,3)(4,5);
+    G = PermutationGroup([a, [(1,2)]])       G := PermutationGroup([a, [(1,2)]]);
 """
 
 from __future__ import annotations
@@ -8,7 +13,6 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Sequence
 
-from shortlex._formats.file_moves import FileMoves
 from shortlex._formats.gap.syntax import (
     Script,
     Value,
@@ -19,6 +23,7 @@ from shortlex._formats.gap.syntax import (
     widened,
 )
 from shortlex._formats.generators import METRIC_COMMENT
+from shortlex._formats.moves import FileMoves
 from shortlex._formats.source import FileError, at
 from shortlex._model.errors import InputError
 from shortlex._model.limits import MAX_CELLS, check_limit, check_move_count
@@ -26,6 +31,14 @@ from shortlex._model.moves import Turn
 from shortlex._model.perm import Perm, check_cells
 from shortlex._model.pieces import PieceSet
 from shortlex._model.puzzle import Definition
+
+# Of Sage's syntax.
+_PROMPT = r"(?m)^[ \t]*+(?:sage:|\.\.\.\.?:)"
+_IDLE = r"(?m)^[ \t]*+(?:from sage\b|print\b|show\b).*"
+_SYMMETRIC = r"(?m)^[ \t]*+(\w++) *+= *+SymmetricGroup *+\( *+\d++ *+\)"
+_SPELT = r"""'[^'\n]*+'|"[^"\n]*+"|#.*|\\\n|\*\*|\bgens *+=|(?<![=<>!])=(?!=)|[\[\]()\n]"""
+_RESPELT = {"\\\n": " \n", "**": "^"}
+_DEPTHS = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 
 def read(text: str, name: str) -> Definition:
@@ -127,3 +140,26 @@ def _is_piece(first: int, twists: int, firsts: Container[int], moves: list[Perm]
         if min(sources) + 1 not in firsts or max(sources) - min(sources) != twists - 1:
             return False
     return True
+
+
+def read_sage(text: str, name: str) -> Definition:
+    """The puzzle in a script or a pasted session of Sage's, under this name."""
+    if "sage:" in text and re.search(_PROMPT, text):  # the other lines are Sage's replies
+        text = "\n".join("".join(re.split(_PROMPT, line)[1:]) for line in text.split("\n"))
+    text = re.sub(_IDLE, "", text)
+    if group := re.search(_SYMMETRIC, text):  # `S("(1,2)")` is an element of `S`
+        text = re.sub(rf"\b{group[1]}\.subgroup\b", "PermutationGroup", text.replace(group[0], ""))
+        text = re.sub(rf"\b{group[1]}(?=\()", "Permutation", text)
+    depth = 0
+
+    def respelt(found: re.Match[str]) -> str:
+        nonlocal depth
+        text, depth = found[0], depth + _DEPTHS.get(found[0], 0)
+        if text[0] in "'\"":  # a cycle of one point needs a comma, or it would be a number
+            is_cycles = re.fullmatch(r"(?: *+\([\d ,]*+\))++ *+", text[1:-1])
+            return re.sub(r"\( *+(\d++) *+\)", r"(\1,)", text[1:-1]) if is_cycles else '""'
+        if text[0] == "#" or (text[0] == "g" and depth):
+            return ""
+        return ";\n" if text == "\n" and not depth else _RESPELT.get(text, text.replace("=", ":="))
+
+    return read(re.sub(_SPELT, respelt, text), name)

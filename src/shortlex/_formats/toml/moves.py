@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from shortlex._formats.slots import SlotMove
+from shortlex._formats.moves import SlotMove
 from shortlex._formats.source import at, whole_number
 from shortlex._formats.tree import Node
 from shortlex._model import perm as perms

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import re
 
-from shortlex._formats.file_moves import FileMoves, Written
-from shortlex._formats.slots import Sets, SlotMove, declare_set, to_turn
+from shortlex._formats.moves import FileMoves, Sets, SlotMove, Written, declare_set, to_turn
 from shortlex._formats.source import at, whole_number
 from shortlex._formats.toml.moves import (
     read_glued,
@@ -18,7 +17,7 @@ from shortlex._formats.toml.moves import (
     read_slot_move,
     tokens,
 )
-from shortlex._formats.toml.tree import toml_tree
+from shortlex._formats.toml.parsing import toml_tree
 from shortlex._formats.tree import Node
 from shortlex._model.board_text import fold
 from shortlex._model.cases import Conditional, MoveCase
@@ -32,8 +31,9 @@ from shortlex._model.puzzle import Definition, Puzzle
 from shortlex._model.rules import CASE_KEYS
 
 FORMAT = 3  # 2 added `rotations`, `goals`, offsets and faces of two letters, and 3 conditions
-_KEYS: tuple[str, ...] = ("format", "name", "metric", "solved", "sets", "blank", "layout", "tiles")
-_KEYS += ("extras", "rotations", "goals", "illegal", "glued")
+_ABSENT: dict[str, object] = {"metric": "listed", "extras": {}, "illegal": {}}  # the defaults
+_ABSENT |= {"layout": [], "tiles": [], "rotations": [], "glued": []}
+_KEYS = ("format", "name", "solved", "sets", "blank", "goals", *_ABSENT)
 
 
 def read(text: str, name: str) -> Definition:
@@ -47,27 +47,25 @@ def read(text: str, name: str) -> Definition:
 def definition_at(root: Node, name: str) -> Definition:
     """The puzzle in a table, which is a whole file or part of a judge's."""
     root.check_format(FORMAT)
-    top = root.fields(["moves"], _KEYS)
+    top = Node(_ABSENT).table() | root.fields(["moves"], _KEYS)
     sizes = _sets(root, top)
     sets = tuple(sizes.values())
     blank = _blank(top["blank"], sets) if "blank" in top else None
     defined, pieces = FileMoves(sizes), Pieces(sets)
-    layout = _layout(top, defined.cells)
+    rows, tiles = _rows(top["layout"], pieces.cells), top["tiles"].entries(2 * MAX_CELLS, "tiles")
+    layout = Layout(rows, tuple(_tile(node, pieces.cells) for node in tiles))
     for table in ("moves", "extras"):
-        for key, node in top[table].table().items() if table in top else ():
+        for key, node in top[table].table().items():
             with at(node.path):
                 meaning = _move(key, node, pieces, None if blank is None else layout)
             defined.add(key, meaning, node.path, played=table == "moves")
     moves, extras = defined.close(top["moves"].path)
-    name = top["name"].text() if "name" in top else name
-    metric = top["metric"].one_of(METRICS) if "metric" in top else "listed"
-    rotations = _rotations(top["rotations"], moves + extras) if "rotations" in top else ()
-    plain = Definition(name, sets, moves, metric, extras, blank, layout, rotations=rotations)
-    if "illegal" in top:
-        plain = plain._replace(illegal=tuple(read_needs(pieces, top["illegal"], wanted=False)))
-    if "glued" in top:
-        groups = top["glued"].entries(MAX_CELLS, "groups")
-        plain = plain._replace(glued=tuple(read_glued(pieces, group) for group in groups))
+    name, metric = top["name"].text() if "name" in top else name, top["metric"].one_of(METRICS)
+    plain = Definition(name, sets, moves, metric, extras, blank, layout)._replace(
+        rotations=_rotations(top["rotations"], moves + extras),
+        illegal=tuple(read_needs(pieces, top["illegal"], wanted=False)),
+        glued=tuple(read_glued(pieces, one) for one in top["glued"].entries(MAX_CELLS, "groups")),
+    )
     return plain._replace(goals=_goals(top["goals"], plain)) if "goals" in top else plain
 
 
@@ -84,7 +82,7 @@ def _goals(node: Node, definition: Definition) -> tuple[Board, ...]:
 
 def _rotations(node: Node, known: tuple[Move, ...]) -> tuple[Move, ...]:
     turns = {move.name: move for move in known if isinstance(move.action, Turn)}
-    if not turns:
+    if node.value and not turns:
         raise node.error("a rotation must be a move without cases, and not a slide")
     entries = node.entries(MAX_MOVES, "rotations")
     for entry in entries:
@@ -202,12 +200,6 @@ def _slot_move(node: Node, size: PieceSet) -> SlotMove:
     with at(node.path):
         text = " ".join(map(str, node.numbers(size.slots))) if is_list else node.text()
         return read_slot_move(text, size)
-
-
-def _layout(top: dict[str, Node], cells: int) -> Layout:
-    rows = _rows(top["layout"], cells) if "layout" in top else ()
-    tiles = top["tiles"].entries(2 * MAX_CELLS, "tiles") if "tiles" in top else []
-    return Layout(rows, tuple(_tile(node, cells) for node in tiles))
 
 
 def _rows(node: Node, cells: int) -> Rows:

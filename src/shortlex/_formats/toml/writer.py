@@ -6,12 +6,13 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from shortlex._formats.slots import Sets, from_turn
+from shortlex._formats.moves import Sets, from_turn
 from shortlex._formats.toml.moves import glued_table, needs_table, slide_text, slot_move_text
 from shortlex._model.board_text import board_text
 from shortlex._model.cases import MoveCase
 from shortlex._model.layout import Layout
 from shortlex._model.moves import Action, Slide, Turn
+from shortlex._model.perm import Perm
 from shortlex._model.pieces import Pieces, PieceSet
 from shortlex._model.puzzle import Definition
 from shortlex._model.rules import CASE_KEYS
@@ -22,19 +23,18 @@ def write(definition: Definition) -> tuple[str, list[str]]:
     pieces = Pieces(definition.sets)
     sizes = pieces.named
     bare = list(sizes) == [""] and sizes[""].twists == 1
-    top = {"name": definition.name, "metric": definition.metric}
-    lines = _pairs({"format": _format(definition)} | top)
-    if definition.rotations:
-        lines += _pairs({"rotations": [move.name for move in definition.rotations]})
-    if definition.goals:
-        lines += _pairs({"goals": [board_text(pieces, goal) for goal in definition.goals]})
-    lines += _pairs(_set(definition.sets[0])) if bare else []
-    if definition.blank is not None:
-        lines += _pairs({"blank": definition.blank})
-    if definition.illegal:
-        lines += _pairs({"illegal": needs_table(pieces, definition.illegal, wanted=False)})
-    if definition.glued:
-        lines += _array("glued", [glued_table(pieces, group) for group in definition.glued])
+    top = {
+        "format": _format(definition),
+        "name": definition.name,
+        "metric": definition.metric,
+        "rotations": [move.name for move in definition.rotations],
+        "goals": [board_text(pieces, goal) for goal in definition.goals],
+        **(_set(definition.sets[0]) if bare else {}),
+        "blank": definition.blank,
+        "illegal": needs_table(pieces, definition.illegal, wanted=False),
+    }
+    lines = _pairs({key: value for key, value in top.items() if value not in (None, [], {})})
+    lines += _array("glued", [glued_table(pieces, group) for group in definition.glued])
     lines += _layout(definition.layout)
     for one in () if bare else definition.sets:
         lines += ["", f"[sets.{_key(one.name)}]", *_pairs(_set(one))]
@@ -42,10 +42,8 @@ def write(definition: Definition) -> tuple[str, list[str]]:
         if moves:
             lines += ["", f"[{table}]"]
             lines += [line for name, action in moves for line in _move(name, action, pieces)]
-    notes = ["words will name the moves as this file does"] * bool(
-        definition.pairs or definition.level
-    )
-    return "\n".join(lines) + "\n", notes
+    is_respelt = bool(definition.pairs or definition.level)
+    return "\n".join(lines) + "\n", ["words will name the moves as this file does"] * is_respelt
 
 
 def _format(definition: Definition) -> int:
@@ -73,19 +71,18 @@ def _move(name: str, action: Action, pieces: Pieces) -> list[str]:
     if isinstance(action, Slide):
         return _pairs({name: slide_text(action)})
     if isinstance(action, Turn):
-        return _pairs({name: _turn(action, pieces.named)})
+        return _pairs({name: _turn(action.perm, pieces.named)})
     return _array(name, [_case(case, pieces) for case in action.cases])
 
 
 def _case(case: MoveCase, pieces: Pieces) -> dict[str, Any]:
     tables = {key: needs_table(pieces, case.needs, wanted) for key, wanted in CASE_KEYS.items()}
-    return {key: tables[key] for key in tables if tables[key]} | {
-        "do": _turn(Turn(case.perm), pieces.named)
-    }
+    given = {key: table for key, table in tables.items() if table}
+    return given | {"do": _turn(case.perm, pieces.named)}
 
 
-def _turn(turn: Turn, sizes: Sets) -> str | dict[str, str]:
-    parts = {name: slot_move_text(part) for name, part in from_turn(sizes, turn).items()}
+def _turn(perm: Perm, sizes: Sets) -> str | dict[str, str]:
+    parts = {name: slot_move_text(part) for name, part in from_turn(sizes, perm).items()}
     return parts if len(sizes) > 1 else next(iter(parts.values()), "()")
 
 

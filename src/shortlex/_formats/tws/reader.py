@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import lcm
 
-from shortlex._formats.file_moves import FileMoves
-from shortlex._formats.slots import (
+from shortlex._formats.moves import (
     UNNUMBERED,
+    FileMoves,
     Sets,
     SlotMove,
     check_twists,

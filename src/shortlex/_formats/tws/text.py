@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from shortlex._formats.slots import Sets
+from shortlex._formats.moves import Sets
 from shortlex._formats.source import FileError, at
 from shortlex._model.board_text import find_set
 from shortlex._model.errors import InputError, counted, quoted

@@ -5,18 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from shortlex._formats.slots import UNNUMBERED, Sets, from_turn
-from shortlex._formats.tws.text import (
-    UNNAMED_SET,
-    can_name_a_set,
-    is_rotation,
-    rotations_in,
-)
+from shortlex._formats.moves import UNNUMBERED, Sets, from_turn
+from shortlex._formats.tws.text import UNNAMED_SET, can_name_a_set, is_rotation, rotations_in
 from shortlex._model.cases import Need
 from shortlex._model.errors import InputError, listed, quoted
 from shortlex._model.limits import MAX_MOVES
 from shortlex._model.metric import moves_in_play
-from shortlex._model.moves import Move, Turn, power_name
+from shortlex._model.moves import Move, power_name
 from shortlex._model.pieces import Pieces, PieceSet, label_order
 from shortlex._model.puzzle import Definition
 
@@ -33,9 +28,8 @@ def write(definition: Definition) -> tuple[str, list[str]]:
     """The file's text, and the ways in which it means something else."""
     _check(definition)
     notes = list(_move_notes(definition))
-    notes += ["twsearch has one goal, the solved board: `goals` are left out"] * bool(
-        definition.goals
-    )
+    if definition.goals:
+        notes.append("twsearch has one goal, the solved board: `goals` are left out")
     sets = [one._replace(name=one.name or UNNAMED_SET) for one in definition.sets]
     sizes = {one.name: one for one in sets}
     lines = [f"Name {re.sub(r'[^A-Za-z0-9_.:+-]+', '_', definition.name) or 'Unnamed'}", ""]
@@ -136,9 +130,8 @@ def _illegal(pieces: Pieces, needs: Sequence[Need]) -> list[str]:
 
 
 def _block(move: Move, sizes: Sets) -> list[str]:
-    assert isinstance(move.action, Turn)
     lines = ["", f"Move {move.name}"]
-    for name, (sources, added) in from_turn(sizes, move.action).items():
+    for name, (sources, added) in from_turn(sizes, move.perm).items():
         lines += [name, _row(source + 1 for source in sources)]
         if any(added):
             lines.append(_row(turn for _, turn in sorted(zip(sources, added, strict=True))))

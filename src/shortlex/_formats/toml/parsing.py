@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from shortlex._formats.source import FileError, KeyPath, line_of
-from shortlex._formats.tree import Node, lines_from
+from shortlex._formats.tree import Keys, Node, located
 from shortlex._model.errors import InputError, quoted
 
 _OPAQUE = re.compile(  # strings and comments, closed or not
@@ -33,8 +33,7 @@ def toml_tree(text: str) -> Iterator[Node]:
         raise _syntax_error(text, str(error)) from None
     except (RecursionError, ValueError):
         raise InputError("the TOML is nested too deeply, or holds too long a number") from None
-    with lines_from(text, _keys):
-        yield Node(value)
+    yield from located(value, text, _keys)
 
 
 def _syntax_error(text: str, message: str) -> FileError:
@@ -62,7 +61,7 @@ def _skeleton(text: str) -> str:
     return _OPAQUE.sub(lambda found: (" " if found[0][0] == "#" else "s") * len(found[0]), text)
 
 
-def _keys(text: str) -> Iterator[tuple[KeyPath, int]]:
+def _keys(text: str) -> Keys:
     """The path and offset of each table header and each key outside a value."""
     skeleton = _skeleton(text)
     header: KeyPath = ()
