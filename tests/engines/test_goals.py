@@ -15,7 +15,10 @@ from shortlex._tables.bounds.goal import GoalFacts
 from shortlex._tables.bounds.patterns import PatternChooser
 
 CASES = [
-    (w, k) for w in forced.WAYS for k in KINDS if w != "complete" or k not in ("hidden", "all")
+    (way, kind)
+    for way in forced.WAYS
+    for kind in KINDS
+    if way != "complete" or kind not in ("hidden", "wrong", "all")  # it takes only exact targets
 ]
 
 
@@ -54,8 +57,10 @@ def test_random_puzzles(way, kind):
             compared += check(forced.solver(way, puzzle, threads=1 + compared % 2), *question)
 
 
-@pytest.mark.parametrize("way", forced.WAYS)
-@pytest.mark.parametrize("wrong", [0, 2, 3])
+@pytest.mark.parametrize(
+    ("way", "wrong"),
+    [(way, wrong) for way in forced.WAYS for wrong in (0, 2, 3) if way != "complete" or not wrong],
+)
 def test_sliding_tiles(way, wrong):
     rng, puzzle = random.Random(f"{way} {wrong}"), shortlex.load("slide:2x3")
     solver = forced.solver(way, puzzle)

@@ -12,10 +12,11 @@ import pytest
 
 import shortlex
 from shortlex._engines.census.start import starting_from
-from shortlex._engines.complete.table import ChainTables
+from shortlex._engines.complete.distinct import ChainTables
 from shortlex._group.chain import build_chain
 from shortlex._model.board_text import public_board
 from shortlex._model.perm import inverse
+from shortlex._model.question import pose
 from shortlex._runtime.run import Run
 from shortlex._tables.dense import sweep
 from shortlex._tables.dense.distances import distances
@@ -101,7 +102,9 @@ def check_table(puzzle, successors, rng):
     targets = rng.choices(list(words), k=30)
     targets += [tuple(rng.sample(start, len(start))) for _ in range(10)]
     pairs = [(puzzle.read(start), puzzle.read(target)) for target in targets]
-    plain = [table.word(*pair, run) for pair in pairs]
+    questions = [pose(puzzle.pieces, *pair) for pair in pairs]
+    plain = [table.route(question, False, run).word() for question in questions]
+    assert [table.route(question, True, run).word() for question in questions] == plain
     named = [word and tuple(puzzle.moves[move] for move in word) for word in plain]
     assert named == [words.get(target) for target in targets]
     rows = np.array(pairs, np.uint8)
@@ -127,7 +130,7 @@ def test_complete_tables_of_sliding_tiles(rows, columns):
 
 def test_the_table_of_magic_6_is_under_130_megabytes():
     puzzle = shortlex.load("magic:6")
-    assert ChainTables(puzzle, build_chain(puzzle)).size == 479_001_600 // 4
+    assert np.prod(ChainTables(puzzle, build_chain(puzzle))[0].sizes.shape) == 479_001_600 // 4
 
 
 @pytest.mark.parametrize(("name", "depth"), [("magic", 3), ("magic", 7), ("pancake:7", 4)])

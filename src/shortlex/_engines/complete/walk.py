@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from shortlex._model.modes import ModeReader
 from shortlex._model.moves import Word
 from shortlex._model.perm import Perm, inverse
-from shortlex._model.pieces import Board
+from shortlex._model.question import Question
 from shortlex._runtime.jit import helper, kernel
 from shortlex._runtime.jit.bits import prefetch
 from shortlex._runtime.store import StoredTable
@@ -55,7 +55,7 @@ class Walker:
             inverses[depth, : len(transversal)] = list(map(inverse, transversal.values()))
         pieces = np.array([level.piece for level in chain.levels], np.int64)
         self._chain = _ChainArrays(pieces, np.array(chain.radices), digits, inverses, cosets)
-        self._transitions, self._mode_of = transitions, mode_of
+        self._transitions = transitions
         self._modes = ModeArrays.of(mode_of, chain.cells, chain.cells)
         self.tables: dict[int, _GoalTable] = {}
 
@@ -71,10 +71,11 @@ class Walker:
         modes = self._modes.of_boards(targets)
         return self._words(starts, targets, {m: np.flatnonzero(modes == m) for m in [*self.tables]})
 
-    def word(self, start: Board, target: Board) -> Word | None:
+    def word(self, question: Question) -> Word | None:
         """One question's word, or None if there is none."""
-        starts, targets = np.array([[start], [target]], np.uint8)
-        moves, (length,) = self._words(starts, targets, {self._mode_of(target): np.arange(1)})
+        starts, targets = np.array([[question.start], [question.target]], np.uint8)
+        rows = {question.mode_of(question.target or ()): np.arange(1)}
+        moves, (length,) = self._words(starts, targets, rows)
         return None if length < 0 else tuple(moves[0, :length].tolist())
 
     def _words(self, starts: Boards, targets: Boards, rows: dict[int, NDArray[np.intp]]) -> Words:
