@@ -80,17 +80,13 @@ class _Fit:
         for first in sorted(self._positions, key=lambda position: len(fits[kinds[position]])):
             queue, asked, asked_by, free = [first], set(), {}, None
             for position in queue:
-                if kinds[position] not in asked and kinds[position] not in full:
-                    asked.add(kinds[position])
-                    free = next(
-                        (piece for piece in unseen[kinds[position]] if piece not in owners), None
-                    )
+                if (kind := kinds[position]) not in asked and kind not in full:
+                    asked.add(kind)
+                    free = next((piece for piece in unseen[kind] if piece not in owners), None)
                     if free is not None:
                         asked_by[free] = position
                         break
-                    new = dict.fromkeys(
-                        (p for p in fits[kinds[position]] if p not in asked_by), position
-                    )
+                    new = dict.fromkeys((p for p in fits[kind] if p not in asked_by), position)
                     asked_by.update(new)
                     queue += [owners[piece] for piece in new]
             else:

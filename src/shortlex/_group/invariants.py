@@ -130,9 +130,7 @@ class Invariants:
         columns = [Column(at, False) for at, orbit in enumerate(orbits) if orbit.twists > 1]
         columns += [Column(at, True) for at, orbit in enumerate(orbits) if len(orbit.positions) > 1]
         signatures = [self._signature(generator, columns) for generator in generators]
-        vectors = (
-            len(set(signatures)) or 1
-        )  # each takes a step a column, for each row that it meets
+        vectors = len(set(signatures)) or 1  # each takes a step a column, for each row it meets
         most = max(isqrt(_MAX_STEPS // vectors), _MAX_STEPS // vectors**2)
         self.columns, self.is_complete = columns[:most], len(columns) <= most
         self.signatures = [signature[:most] for signature in signatures]

@@ -60,13 +60,10 @@ class Reach:
 
     def orbits(self) -> list[tuple[int, list[int]]] | None:
         """Each orbit's set and slots, under the words that keep the solved board's mode."""
-        group = self._group(self._home) if self._home.is_whole else None
-        slots = (
-            [[self._pieces.slot_of(c[0]) for c in o.positions] for o in group.orbits]
-            if group
-            else []
-        )
-        return [(each[0][0], [slot for _, slot in each]) for each in slots] or None
+        if not (self._home.is_whole and (group := self._group(self._home))):
+            return None
+        slots = [[self._pieces.slot_of(at[0]) for at in orbit.positions] for orbit in group.orbits]
+        return [(each[0][0], [slot for _, slot in each]) for each in slots]
 
     def boards(self) -> int | None:
         """The exact number of boards that the solved board leads to; None if it is unknown."""

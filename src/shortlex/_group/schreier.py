@@ -20,7 +20,7 @@ root, a product of loops need not be a word, but the loops still bound what word
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, TypeVar
 
 from shortlex._group.orbits import Push
@@ -37,7 +37,6 @@ class _Edge(NamedTuple):
     parent: int
     move: int
     sources: _Sources
-    undone: _Sources
 
 
 class SchreierTree:
@@ -46,7 +45,6 @@ class SchreierTree:
     def __init__(self, table: MoveTable, root: int, both_ways: bool = False) -> None:
         self._table, self._root = table, root
         self.modes: dict[int, _Edge | None] = {root: None}  # breadth first, each with its last edge
-        self._ways: dict[int, _Sources] = {root: {}}
         self.is_whole = table.covers(root)  # if not, the tree stays at its root
         queue = [root] * self.is_whole
         for mode in queue:
@@ -54,8 +52,7 @@ class SchreierTree:
                 row = table.changes(mode) + (table.inverted.changes(mode) if both_ways else ())
                 for move, change in enumerate(row):
                     if change and change.mode not in self.modes:
-                        undone = _inverse(change.sources)
-                        self.modes[change.mode] = _Edge(mode, move, change.sources, undone)
+                        self.modes[change.mode] = _Edge(mode, move, change.sources)
                         queue.append(change.mode)
 
     @cached_property
@@ -77,12 +74,12 @@ class SchreierTree:
             return [_inverse(change.sources) for change in self._table.changes(0) if change]
         loops, walked, inverses = dict[frozenset[tuple[int, int]], Push](), 0, self._table.inverses
         known = {(edge.parent, edge.move) for edge in self.modes.values() if edge}
+        way_to = cache(self._way_to)
         for mode in self.modes:
-            self._way_to(mode)
             for move, change in enumerate(self._table.changes(mode)):
                 if change and known.isdisjoint([(mode, move), (change.mode, inverses[move])]):
                     known.add((mode, move))
-                    out, back = self._way_to(mode), _inverse(self._way_to(change.mode))
+                    out, back = way_to(mode), _inverse(way_to(change.mode))
                     walked += len(out) + len(back)
                     if walked > _MAX_WALKED:
                         return None
@@ -92,11 +89,11 @@ class SchreierTree:
 
     def to_root(self, board: tuple[T, ...], mode: int) -> tuple[T, ...]:
         """A board in this mode, once the tree's word to that mode is undone."""
-        return _applied(board, (edge.undone for edge in reversed(self._path(mode))))
+        return _applied(board, _inverse(self._way_to(mode)))
 
     def from_root(self, board: tuple[T, ...], mode: int) -> tuple[T, ...]:
         """A board in the root mode, after the tree's word to this mode."""
-        return _applied(board, (edge.sources for edge in self._path(mode)))
+        return _applied(board, self._way_to(mode))
 
     def word_to(self, mode: int) -> Word:
         """A shortest word from the root to this mode."""
@@ -113,10 +110,8 @@ class SchreierTree:
                 yield (*self.word_to(mode), move, *back)
 
     def _way_to(self, mode: int) -> _Sources:
-        """What the tree's word to this mode does. Modes are asked for after their parents."""
-        if mode not in self._ways and (edge := self.modes[mode]):
-            self._ways[mode] = _product([self._way_to(edge.parent), edge.sources])
-        return self._ways[mode]
+        """What the tree's word to this mode does."""
+        return _product(edge.sources for edge in self._path(mode))
 
     def _path(self, mode: int) -> list[_Edge]:
         edges = []
@@ -137,8 +132,8 @@ def _product(factors: Iterable[_Sources]) -> _Sources:
     return whole
 
 
-def _applied(board: tuple[T, ...], factors: Iterable[_Sources]) -> tuple[T, ...]:
+def _applied(board: tuple[T, ...], sources: _Sources) -> tuple[T, ...]:
     after = list(board)
-    for cell, source in _product(factors).items():
+    for cell, source in sources.items():
         after[cell] = board[source]
     return tuple(after)

@@ -7,7 +7,7 @@ takes its functions from the array that it is given.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Set
 from typing import Any
 
 from shortlex._model.errors import InputError
@@ -54,12 +54,20 @@ def colours_of(pieces: Pieces, rows: Any) -> Any:
     return np.ascontiguousarray(colours)
 
 
-def each_row(colours: Any, change: Callable[[Any], Board]) -> Any:
-    """The boards that a function makes of the rows of starts, one by one."""
-    np, boards = colours.__array_namespace__(), []
-    for number, row in enumerate(colours.tolist()):
+def each_board(read: Callable[[Any], Any], boards: Any, role: str) -> list[Any]:
+    """What a function makes of each of a user's boards. An error names the row."""
+    if isinstance(boards, str | bytes | dict | Set) or not isinstance(boards, Iterable):
+        raise InputError(f"the {role}s must be a list or an array of boards")
+    rows = []
+    for number, board in enumerate(boards):
         try:
-            boards.append(change(row))
+            rows.append(read(board))
         except InputError as error:
-            raise InputError(f"starts[{number}]: {error}") from None
-    return np.array(boards) if boards else np.zeros(colours.shape, int)
+            raise InputError(f"{role}s[{number}]: {error}") from None
+    return rows
+
+
+def each_row(rows: Any, change: Callable[[Any], Board]) -> Any:
+    """The same for an array of starts, as an array."""
+    np, boards = rows.__array_namespace__(), each_board(change, rows.tolist(), "start")
+    return np.array(boards) if boards else np.zeros(rows.shape, int)

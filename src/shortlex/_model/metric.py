@@ -4,37 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from shortlex._model.errors import InputError, as_text, quoted, suggestion
-from shortlex._model.hints import NamedTuple
 from shortlex._model.limits import MAX_MOVES, MAX_REPEATS, check_limit
-from shortlex._model.moves import Action, Move, power_name
-from shortlex._model.words import Vocabulary
+from shortlex._model.moves import Move
+from shortlex._model.words import Power, Vocabulary
 
 METRICS = ("listed", "quarter", "half")
 _BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
-
-
-class _Pick(NamedTuple):
-    """A move to be played, as a power of one that the puzzle defines."""
-
-    base: Move
-    exponent: int = 1
-
-    def raised(self, exponent: int = 1) -> Move:
-        total = self.exponent * exponent
-        if total == 1:
-            return self.base
-        name = power_name(self.base.name, total, _order(self.base.action))
-        return Move(name, self.base.action.power(total))
-
-
-@lru_cache(maxsize=1)
-def _order(action: Action) -> int | None:
-    """Kept, since each of a move's powers asks for it in turn."""
-    return action.order()
 
 
 def moves_in_play(
@@ -45,14 +23,14 @@ def moves_in_play(
         known = (*METRICS, "slice")  # a cube turns the last into moves of the half metric
         hint = suggestion(as_text(metric), known) or f"; the metrics are {', '.join(known)}"
         raise InputError(f"unknown metric {quoted(metric)}{hint}")
-    picks = list(map(_Pick, listed)) if picked is None else _picks([*listed, *extras], picked)
-    chosen = [pick.raised() for pick in picks]
+    picks = [(move, 1) for move in listed] if picked is None else _picks([*listed, *extras], picked)
+    chosen = [base.raised(exponent) for base, exponent in picks]
     taken = {move.action for move in chosen}
     moves = []
-    for pick, move in zip(picks, chosen, strict=True):
+    for (base, exponent), move in zip(picks, chosen, strict=True):
         moves.append(move)
-        for exponent in _exponents(move, metric):
-            derived = pick.raised(exponent)
+        for times in _exponents(move, metric):
+            derived = base.raised(exponent * times)
             if derived.action not in taken and not derived.action.is_idle():
                 taken.add(derived.action)
                 moves.append(derived)
@@ -101,7 +79,7 @@ def _enclosed(algorithm: str) -> str:
     return f"({text})" if 0 in _depths(text)[:-1] else text
 
 
-def _picks(known: Sequence[Move], names: Sequence[str]) -> list[_Pick]:
+def _picks(known: Sequence[Move], names: Sequence[str]) -> list[Power]:
     if not names:
         raise InputError("no moves are picked: name at least one")
     vocabulary = Vocabulary(known)
@@ -114,7 +92,7 @@ def _picks(known: Sequence[Move], names: Sequence[str]) -> list[_Pick]:
             raise InputError(f"move {quoted(name)} changes nothing")
         if order is not None and order > 1:
             exponent %= order
-        picks[places[base.name], exponent < 0, abs(exponent)] = _Pick(base, exponent)
+        picks[places[base.name], exponent < 0, abs(exponent)] = base, exponent
     return [picks[key] for key in sorted(picks)]
 
 
@@ -123,14 +101,12 @@ def _exponents(move: Move, metric: str) -> Iterator[int]:
     if metric == "quarter":
         yield -1
     elif metric == "half":
-        order = _order(move.action)
+        order = move.action.order()
         if order is None:
-            reach = 1
+            reach, what = 1, f"repeats of {quoted(move.name)} in the half metric"
             while not move.action.power(reach + 1).is_idle():
                 reach += 1
-                check_limit(
-                    reach, MAX_REPEATS, f"repeats of {quoted(move.name)} in the half metric"
-                )
+                check_limit(reach, MAX_REPEATS, what)
             yield from range(2, reach + 1)
             yield from range(-reach, 0)
         else:

@@ -9,6 +9,7 @@ the three apart. Searches see them through the `MoveTable`.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from shortlex._model import perm as perms
@@ -84,7 +85,9 @@ class Slide(NamedTuple):
         """The same, for the cells that it moves."""
         if not (path := self.paths[mode]):
             return None
-        holds = slid((mode, *path))
+        holds = {cell: cell for cell in (mode, *path)}
+        for here, there in pairwise((mode, *path)):
+            holds[here], holds[there] = holds[there], holds[here]
         return Change({cell: came for cell, came in holds.items() if came != cell}, path[-1])
 
     def power(self, exponent: int) -> Slide:
@@ -116,14 +119,6 @@ class Slide(NamedTuple):
         return not any(self.paths)
 
 
-def slid(walk: Sequence[int]) -> dict[int, int]:
-    """For each cell of a walk of the blank, the cell whose piece it holds afterwards."""
-    holds = {cell: cell for cell in walk}
-    for here, there in pairwise(walk):
-        holds[here], holds[there] = holds[there], holds[here]
-    return holds
-
-
 Action = Turn | Slide | Conditional
 
 
@@ -138,6 +133,23 @@ class Move(NamedTuple):
         """What a move that is known to be a turn does."""
         assert isinstance(self.action, Turn)
         return self.action.perm
+
+    def raised(self, exponent: int) -> Move:
+        """A power, which is named by the shorter way round.
+
+        >>> [Move("X", Turn((1, 2, 3, 4, 0))).raised(exponent).name for exponent in (1, 2, 3, 4)]
+        ['X', 'X2', "X2'", "X'"]
+        """
+        if exponent == 1:
+            return self
+        name = power_name(self.name, exponent, _order(self.action))
+        return Move(name, self.action.power(exponent))
+
+
+@lru_cache(maxsize=1)
+def _order(action: Action) -> int | None:
+    """Kept, since each of a move's powers asks for it in turn."""
+    return action.order()
 
 
 def shortest_words(
@@ -164,11 +176,7 @@ def rotation_group(rotations: Sequence[Move], cells: int) -> tuple[Perm, ...]:
 
 
 def power_name(name: str, exponent: int, order: int | None) -> str:
-    """The name of a move's power, by the shorter way round.
-
-    >>> [power_name("X", exponent, 5) for exponent in (1, 2, 3, 4)]
-    ['X', 'X2', "X2'", "X'"]
-    """
+    """The name of the power of a move that has this order, if it has one."""
     if order is not None and order > 1:
         exponent %= order
         if exponent > order - exponent:

@@ -138,11 +138,8 @@ class Puzzle:
         self.rules, self.move_table = self._tabled(known)
         self._tips = definition.notation.tips if definition.notation else ()
         reader = PairVocabulary if definition.pairs else Vocabulary
-        self.vocabulary = reader([*known, *self.in_play, *self._tips])
-        self._letters = all(len(name) == 1 for name in self.moves)
-        self.joiner: str | None = " "  # what parts the moves of every word; None if it varies
-        if self._letters:
-            self.joiner = "" if self.vocabulary.always_reads_back(self.moves) else None
+        self.vocabulary = reader([*known, *self.in_play, *self._tips], self.moves)
+        self.joiner = self.vocabulary.joiner
 
     def _tabled(self, known: Sequence[Move]) -> tuple[Rules | None, MoveTable]:
         """The conditions, if there are any, and the move table, whose modes depend on them."""
@@ -174,9 +171,8 @@ class Puzzle:
             raise InputError(f"{quoted(algorithms[0])}: {cause}")
         if not (algorithms or (picked and self.definition.notation)):
             return ()
-        return self.typed_words.extras(
-            [name for name in picked if name not in algorithms], algorithms
-        )
+        named = [name for name in picked if name not in algorithms]
+        return self.typed_words.extras(named, algorithms)
 
     def recoloured(self, colours: Sequence[int]) -> Puzzle:
         """The same moves on a plain row of cells, each labelled with its colour when solved."""
@@ -202,8 +198,8 @@ class Puzzle:
         typed = {*definition.moves, *definition.extras, *self.in_play}
         boards = sets, pieces.meanings, pieces.solved, pieces.empty, self.layout, self.cycles
         moves = self.metric, self.in_play, typed, definition.rotations, definition.pairs
-        level = self.blocks and self.blocks.level
-        return self.name, boards, moves, self.goals, {*definition.illegal, *definition.glued}, level
+        rules = {*definition.illegal, *definition.glued}, definition.level
+        return self.name, boards, moves, self.goals, rules
 
     @property
     def solved(self) -> PublicBoard:
@@ -326,11 +322,9 @@ class Puzzle:
             return self.typed_words.after(text, board, self.pieces.solved, self.orbits)
         word = self.read_word(text, board)
         if self.rules:
-            raised = cache(
-                lambda move, e: Move(power_name(move.name, e, None), move.action.power(e))
-            )
+            typed = cache(lambda m, by: Move(power_name(m.name, by, None), m.action.power(by)))
             for place, power in enumerate(word, 1):
-                board = self.pieces.moved(board, self.perm_on(board, raised(*power), place))
+                board = self.pieces.moved(board, self.perm_on(board, typed(*power), place))
             return board
         if self.pieces.blank is None:
             return perms.apply(board, multiplied(word, self.cells).perm)
@@ -360,12 +354,7 @@ class Puzzle:
 
     def spell(self, word: Word, start: Board | None = None) -> str:
         """A word as it is printed."""
-        names = self.names(word, start)
-        if isinstance(self.vocabulary, PairVocabulary):
-            return self.vocabulary.spell(names)
-        if self.joiner is None:
-            return ("" if self.vocabulary.reads_back(names) else " ").join(names)
-        return self.joiner.join(names)
+        return self.vocabulary.spell(self.names(word, start))
 
 
 def word_text(word: object) -> str:

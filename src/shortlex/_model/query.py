@@ -7,6 +7,7 @@ list of parts. The answer is the shortlex word of any part, so an engine only ev
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from math import gcd
 from operator import ne
 
 from shortlex._model import perm as perms
@@ -14,7 +15,7 @@ from shortlex._model.errors import InputError, quoted
 from shortlex._model.hints import NamedTuple
 from shortlex._model.limits import MAX_FREE, MAX_PARTS, check_limit
 from shortlex._model.metric import split_picks
-from shortlex._model.moves import Move, Turn, Word, power_name, shortest_words
+from shortlex._model.moves import Move, Word, shortest_words
 from shortlex._model.perm import Perm
 from shortlex._model.pieces import Board, Pieces
 from shortlex._model.puzzle import Puzzle
@@ -149,21 +150,19 @@ def turns(puzzle: Puzzle, names: str | Sequence[str] | None, what: str) -> tuple
     """The permutations of some named moves, such as `U,D,R2`."""
     if names is None:
         return ()
-    powers = [Move("", m.action.power(e)) for m, e, _ in _always_legal(puzzle, names, what)]
-    if not powers:
+    if not (powers := [move.raised(by).perm for move, by, _ in _always_legal(puzzle, names, what)]):
         raise InputError(f"{what} are missing: name at least one")
-    return tuple(product_of((power,), puzzle.cells) for power in powers)
+    return tuple(powers)
 
 
 def free_words(puzzle: Puzzle, names: str | Sequence[str] | None) -> tuple[Moves, ...]:
     """A shortest word of these moves' powers for each thing that they can do, the empty first."""
     if names is None:
         return ()
-    powers = []
+    powers: list[Move] = []
     for move, exponent, order in _always_legal(puzzle, names, "free moves"):
         check_limit(order, MAX_FREE, f"powers of the free move {quoted(move.name)}")
-        exponents = sorted({exponent * times % order for times in range(order)} - {0})
-        powers += [Move(power_name(move.name, e, order), move.action.power(e)) for e in exponents]
+        powers += map(move.raised, range(step := gcd(exponent, order), order, step))
     if not powers:
         raise InputError("no free move is named that changes a board")
     refusal = f"the free moves combine in over {MAX_FREE} ways: pick fewer"
@@ -172,5 +171,4 @@ def free_words(puzzle: Puzzle, names: str | Sequence[str] | None) -> tuple[Moves
 
 def product_of(moves: Moves, cells: int) -> Perm:
     """What some free moves do together."""
-    factors = [action.perm for _, action in moves if isinstance(action, Turn)]
-    return perms.product(cells, factors, range(len(factors)))
+    return perms.product(cells, [move.perm for move in moves], range(len(moves)))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from math import prod
 
 from shortlex._model import perm as perms
@@ -42,12 +43,16 @@ class _Group(NamedTuple):
 
 
 class Vocabulary:
-    """The names that a typed word may use."""
+    """The names that a typed word may use. Printed words use only those that are `in_play`."""
 
-    def __init__(self, moves: Iterable[Move]) -> None:
+    def __init__(self, moves: Iterable[Move], in_play: Sequence[str] = ()) -> None:
         self._moves = {move.name: move for move in moves}
         self._lengths = sorted({len(name) for name in self._moves}, reverse=True)
         self._characters = set("".join(self._moves))  # in a name, `/` and `^` are not notation
+        self.joiner: str | None = " "  # what parts the moves of every word; None if it varies
+        if all(len(name) == 1 for name in in_play):
+            longer = (name for name in self._moves if len(name) > 1)
+            self.joiner = None if any(map(set(in_play).issuperset, longer)) else ""
 
     def __contains__(self, name: str) -> bool:
         return name in self._moves
@@ -209,17 +214,14 @@ class Vocabulary:
         where = "" if wrong == token else f" in {quoted(token)}"
         return InputError(f"unknown move {quoted(wrong)}{where}{hint}")
 
-    def reads_back(self, names: Sequence[str]) -> bool:
-        """Whether the names, run together, are read as the same moves."""
-        try:
-            return self.read("".join(names)) == [(self._moves[name], 1) for name in names]
-        except InputError:
-            return False
-
-    def always_reads_back(self, names: Sequence[str]) -> bool:
-        """Whether every word of these one-character names does."""
-        letters = set(names)
-        return not any(len(name) > 1 and letters.issuperset(name) for name in self._moves)
+    def spell(self, names: Sequence[str]) -> str:
+        """A word as it is printed. Letters run together, unless that reads as another word."""
+        if self.joiner is not None:
+            return self.joiner.join(names)
+        with suppress(InputError):
+            if self.read("".join(names)) == [(self._moves[name], 1) for name in names]:
+                return "".join(names)
+        return " ".join(names)
 
 
 class PairVocabulary(Vocabulary):
@@ -234,7 +236,7 @@ class PairVocabulary(Vocabulary):
         text = fold(re.sub(_PAIR_COMMENT, " ", text)).translate(_MINUS)
         return super().read(re.sub(_PAIR, _as_moves, text))
 
-    def spell(self, names: Iterable[str]) -> str:
+    def spell(self, names: Sequence[str]) -> str:
         """The word in pairs. A layer's second turn in a row begins a new pair.
 
         >>> from shortlex import load
@@ -242,7 +244,8 @@ class PairVocabulary(Vocabulary):
         '(1,0)/ (-3,2)/ / (0,1) (0,1)'
         """
         pairs: list[dict[str, int]] = []
-        for move, exponent in map(self._turn, names):
+        for name in names:
+            move, exponent = name[0], int(name[1:].rstrip("'") or 1) * (-1 if "'" in name else 1)
             if not pairs or move in pairs[-1] or "/" in pairs[-1]:
                 pairs.append({})
             pairs[-1][move] = exponent
@@ -251,9 +254,6 @@ class PairVocabulary(Vocabulary):
             + "/" * ("/" in pair)
             for pair in pairs
         )
-
-    def _turn(self, name: str) -> tuple[str, int]:
-        return name[0], int(name[1:].rstrip("'") or 1) * (-1 if name.endswith("'") else 1)
 
 
 def _as_moves(pair: re.Match[str]) -> str:
@@ -266,12 +266,10 @@ def multiplied(word: Iterable[Power], cells: int) -> Turn:
     numbers: dict[tuple[str, int], int] = {}
     factors: list[perms.Perm] = []
     sequence = []
-    for (name, action), exponent in word:
-        if (name, exponent) not in numbers:
-            assert isinstance(action, Turn)
-            numbers[name, exponent] = len(factors)
-            factors.append(action.power(exponent).perm)
-        sequence.append(numbers[name, exponent])
+    for move, exponent in word:
+        sequence.append(numbers.setdefault((move.name, exponent), len(factors)))
+        if len(numbers) > len(factors):
+            factors.append(move.perm if exponent == 1 else perms.power(move.perm, exponent))
     return Turn(perms.product(cells, factors, sequence))
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set, Sized
+from collections.abc import Callable, Iterator, Sequence, Set, Sized
 from functools import partial
 from typing import TYPE_CHECKING, Any, overload
 
+from shortlex._model.board_arrays import each_board
 from shortlex._model.errors import InputError, LimitError
 from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
@@ -91,12 +92,14 @@ def solve_levels(
     ask: Callable[[Any, Any], tuple[Planner, Query]], starts: Any, targets: Any, time: float | None
 ) -> Answers:
     """Each start is a level of sliding blocks, to which `ask` gives a planner of its own."""
-    levels = _each(lambda board: board, starts, "start")
+    levels = each_board(lambda board: board, starts, "start")
     ends = (
-        [None] * len(levels) if targets is None else _each(lambda board: board, targets, "target")
+        [None] * len(levels)
+        if targets is None
+        else each_board(lambda board: board, targets, "target")
     )
     _check_counts(levels, ends)
-    asked = _each(lambda pair: ask(*pair), zip(levels, ends, strict=True), "level")[::-1]
+    asked = each_board(lambda pair: ask(*pair), zip(levels, ends, strict=True), "level")[::-1]
     taken = (asked.pop() for _ in levels)  # so that a level's tables go once it is answered
     return _collected([Dispatcher(planner, time).search(query) for planner, query in taken])
 
@@ -183,19 +186,7 @@ def _read(puzzle: Puzzle, boards: Any, role: str) -> Rows:
         if colours is not None:
             return colours
         boards = array.tolist()
-    return _each(partial(puzzle.read, target=role == "target"), boards, role)
-
-
-def _each(read: Callable[[Any], Any], boards: Any, role: str) -> list[Any]:
-    if isinstance(boards, str | bytes | dict | Set) or not isinstance(boards, Iterable):
-        raise InputError(f"the {role}s must be a list or an array of boards")
-    rows = []
-    for number, board in enumerate(boards):
-        try:
-            rows.append(read(board))
-        except InputError as error:
-            raise InputError(f"{role}s[{number}]: {error}") from None
-    return rows
+    return each_board(partial(puzzle.read, target=role == "target"), boards, role)
 
 
 def _as_labels(boards: Any) -> NDArray[Any]:
