@@ -60,9 +60,7 @@ class LayerSearch(ABC):
                 self._run.work(task, seen, self.total, "boards", f"distance {self.depth + 1}")
         if seen > before:
             self.counts.append(seen - before)
-        elif self._knows_total:
-            raise AssertionError("the layers do not add up to the boards of the group")
-        else:
+        elif not self._knows_total:
             self.total = seen
         return seen > before
 
@@ -74,7 +72,8 @@ class LayerSearch(ABC):
                 yield Layers(self.counts, sum(self.counts) == self.total, least)
                 if self.depth == max_length or sum(self.counts) == self.total:
                     return
-                self.advance("census")
+                if not self.advance("census") and self._knows_total:
+                    raise AssertionError("the layers do not add up to the boards of the group")
 
     def first_moves(self, shape: tuple[int, int, int]) -> FirstMoves:
         """Search to the end, and record the lowest move that joins each board to a nearer one."""
