@@ -139,7 +139,7 @@ def test_a_teachers_input_is_given_as_it_is_written(course, check, encoding):
         ({}, "class", "--class DIR marks a folder"),
         ({}, "class/a.py class/a.py", "give one program"),
         ({}, "class/b.py", "no such file"),
-        ({}, "class/a.py --csv", "--csv has no meaning"),
+        ({}, "class/a.py --csv", "--csv cannot go with"),
     ],
 )
 def test_bad_input(course, capsys, files, line, cause):

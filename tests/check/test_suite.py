@@ -81,7 +81,9 @@ def test_sliding_suites_have_unsolvable_boards():
 
 @pytest.mark.parametrize("name", ["usaco-clocks", "hdu1043", "poj1077"])
 def test_no_case_is_set_whose_output_the_statement_leaves_open(name):
-    puzzle = find_judge(name).load(moves="1,2") if "clocks" in name else shortlex.load("slide:2x3")
+    puzzle = shortlex.load("slide:2x3")
+    if "clocks" in name:
+        puzzle = shortlex.Puzzle.of(find_judge(name).puzzle.definition, None, "1,2")
     cases = cases_of(name, puzzle, exhaustive=name != "usaco-clocks", more=50)
     assert len(cases) > 50
     assert not [case for case in cases if case.start == case.target]
@@ -145,9 +147,9 @@ def test_poj_1077_has_one_board_to_an_input():
 def test_a_judges_cases_keep_its_promises_and_reach_its_edges(name, monkeypatch):
     judge = find_judge(name)
     judge = judge._replace(most_depth=judge.most_depth and 30)
-    oracle = Oracle(judge, Planner(judge.load()))
+    oracle = Oracle(judge, Planner(judge.puzzle))
     if oracle.large:
-        monkeypatch.setattr(Planner, "census", None)
+        monkeypatch.setattr("shortlex._check.boards.take_census", None)
     cases = [case for test in build_suite(oracle).tests for case in test.cases]
     words = [oracle.answer(case) for case in cases]
     longest = max(len(word) for word in words if word is not None)

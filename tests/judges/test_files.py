@@ -147,7 +147,7 @@ def test_a_puzzle_is_no_judge(own):
 )
 def test_answers_are_read_back(name, text, word, length):
     found = find_judge(name)
-    assert found.read_word(found.load(), text) == (None if word is None else list(word))
+    assert found.read_word(text) == (None if word is None else list(word))
     assert found.templates.read(text).get("length") == (None if length is None else str(length))
 
 

@@ -123,7 +123,7 @@ def test_many_cases_of_eight(judge):
 )
 def test_inputs_read_back(name, other):
     rng, judge = random.Random(4), find_judge(name)
-    puzzle = shortlex.load(other) if other else judge.load()
+    judge = judge.on(puzzle := shortlex.load(other) if other else judge.puzzle)
     solved = puzzle.pieces.solved
 
     def board(end):
@@ -133,7 +133,7 @@ def test_inputs_read_back(name, other):
         Case(board("start"), board("target"), 5 if judge.has_limit else judge.limit)
         for _ in range(3 if judge.many else 1)
     ]
-    assert list(judge.cases_in(puzzle, judge.write_input(puzzle, cases))) == cases
+    assert list(judge.cases_in(judge.input(cases))) == cases
 
 
 def test_a_time_limit_ends_the_run_after_the_cases_before_it(judge, ticking):

@@ -49,8 +49,7 @@ def test_samples(judge, name):
     given, expected = SAMPLES[name]
     assert judge(name, given) == (0, expected, "")
     found = find_judge(name)
-    puzzle = found.load()
-    assert found.write_input(puzzle, list(found.cases_in(puzzle, given))) == given
+    assert found.input(list(found.cases_in(given))) == given
 
 
 def test_the_wheel_that_the_statement_turns(judge):
@@ -134,7 +133,7 @@ def test_two_blanks_slide_like_the_naive_ones(judge):
 
 
 def test_the_swap_game_has_every_swap_of_neighbours_and_no_other():
-    puzzle = find_judge("cses1670").load()
+    puzzle = find_judge("cses1670").puzzle
     swapped = [
         tuple(at for at, tile in enumerate(puzzle.apply(move)) if tile != at + 1)
         for move in puzzle.moves

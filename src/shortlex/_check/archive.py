@@ -94,7 +94,7 @@ def _reading(what: str) -> Iterator[None]:
 def cases_of(oracle: Oracle, text: str) -> tuple[Case, ...]:
     """Those of a whole input, within the check's limits."""
     cases: list[Case] = []
-    for case in oracle.judge.cases_in(oracle.puzzle, text):
+    for case in oracle.judge.cases_in(text):
         cases.append(case)
         if len(cases) % CASES_A_CHECK == 0:
             oracle.run.check()
@@ -160,7 +160,7 @@ def files_of(oracle: Oracle, tests: Sequence[Test]) -> dict[str, bytes]:
     files = {}
     for number, test in enumerate(tests, 1):
         oracle.run.check()
-        files[f"{number}.in"] = oracle.input(test.cases).encode()
+        files[f"{number}.in"] = oracle.judge.input(test.cases).encode()
         files[f"{number}.out"] = "".join(oracle.outputs(test.cases)).encode()
     return files
 

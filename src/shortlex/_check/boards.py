@@ -15,6 +15,7 @@ from math import log
 from random import Random
 
 from shortlex._check.oracle import Oracle
+from shortlex._engines.census import CensusTerms, take_census
 from shortlex._model.errors import InputError, NoAnswerError, quoted
 from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
@@ -83,7 +84,7 @@ class BoardSource:
         """The first few of the farthest boards, or some as far as the judge's may be."""
         if self.by_walks:
             return [self._climb(self.depth, self.roots[n % len(self.roots)]) for n in range(FAR)]
-        census = self.outward.planner.census(self.oracle.run, None, FAR)
+        census = take_census(self.outward.planner.space, self.oracle.run, CensusTerms(farthest=FAR))
         return [self.oracle.puzzle.read(board) for board in census.farthest]
 
     def at_distance(self, length: int) -> Board:

@@ -107,7 +107,7 @@ def _cell_before_moves(seen: Evidence) -> Diagnoses:
 
     def shows_the_start(number: int, mark: Mark) -> bool:
         case, word = mark.case, mark.word(oracle)
-        stale = seen.judge.write_output(oracle.puzzle, number, case, word, end=case.start)
+        stale = seen.judge.output(number, case, word, end=case.start)
         return squeezed(stale) == squeezed(mark.actual)
 
     numbered = (pair for attempt in seen.attempts for pair in enumerate(attempt.marks, 1))

@@ -103,7 +103,7 @@ def mark_output(oracle: Oracle, right: list[Mark], output: str) -> list[Mark]:
         return right
     lenient, lines = judge.spacing is squeezed, lines_of(output)
     numbered = judge.templates.word in ("{length} {word}", "{length}")
-    digits_are_lengths = judge.length_only or not re.search(r"\d", "".join(oracle.move_names))
+    digits_are_lengths = judge.length_only or not re.search(r"\d", "".join(judge.move_names))
     if lenient and numbered and digits_are_lengths:
         lines = re.split(r"(?<!\S)(?=-?\d)", " ".join(output.split()))  # a case for each length
         lines = [line for line in lines if line]
@@ -140,7 +140,7 @@ def why_wrong(oracle: Oracle, number: int, mark: Mark) -> str | None:
     if mark.verdict == Verdict.INVALID_WORD:
         return _why_invalid(oracle, number, mark)
     if mark.verdict == Verdict.WRONG_LENGTH:
-        proper = oracle.printed(number, mark.case, mark.word(oracle))
+        proper = oracle.judge.output(number, mark.case, mark.word(oracle))
         right, given = map(oracle.judge.templates.read, (proper, mark.actual))
         for name in right:
             if name != "word" and given.get(name, right[name]) != right[name]:
@@ -150,7 +150,7 @@ def why_wrong(oracle: Oracle, number: int, mark: Mark) -> str | None:
 
 
 def _why_invalid(oracle: Oracle, number: int, mark: Mark) -> str:
-    say, moves, board = oracle.say, oracle.move_names, mark.case.start
+    say, moves, board = oracle.say, oracle.judge.move_names, mark.case.start
     names = _names(oracle, number, mark.case, mark.actual)
     if strange := [name for name in names if name not in moves]:
         return say("reason.no-move", name=quoted(strange[0]), moves=" ".join(moves))
@@ -230,14 +230,14 @@ def _mark(oracle: Oracle, number: int, right: Mark, lines: Lines) -> Mark:
     oracle.run.check()
     if squeezed(actual) == squeezed(expected):
         return right._replace(verdict=_form_verdict(oracle, expected, actual), actual=actual)
-    may_be_blank = right.idle or not oracle.printed(number, case, ()).strip()
+    may_be_blank = right.idle or not oracle.judge.output(number, case, ()).strip()
     if not lines or not (actual.strip() or may_be_blank):
         return right._replace(verdict=Verdict.NO_OUTPUT, reply=None, actual=actual)
     reply = _read(oracle, number, case, actual)
     verdict = (_length_verdict if oracle.judge.length_only else _word_verdict)(oracle, case, reply)
     if reply is not None and verdict == Verdict.CORRECT:
         word = oracle.answer(case) if oracle.judge.length_only else reply.word
-        verdict = _form_verdict(oracle, oracle.printed(number, case, word), actual)
+        verdict = _form_verdict(oracle, oracle.judge.output(number, case, word), actual)
     if verdict != Verdict.CORRECT and _holds(lines_of(expected), lines, _carries):
         verdict, reply = Verdict.EXTRA_OUTPUT, right.reply
     return right._replace(verdict=verdict, reply=reply, actual=actual)
@@ -246,12 +246,12 @@ def _mark(oracle: Oracle, number: int, right: Mark, lines: Lines) -> Mark:
 def _read(oracle: Oracle, number: int, case: Case, text: str) -> Reply | None:
     """What an answer claims, even under a label that is wrong."""
     judge = oracle.judge
-    if squeezed(text) == squeezed(oracle.printed(number, case, None)):
+    if squeezed(text) == squeezed(judge.output(number, case, None)):
         return Reply()
     if judge.length_only and (length := judge.templates.read(text).get("length")):
         return Reply(None, int(length))
     for template, word in (judge.templates.no_answer, None), (judge.templates.no_move, ()):
-        if _ends_like(template, text) and judge.read_word(oracle.puzzle, text) is None:
+        if _ends_like(template, text) and judge.read_word(text) is None:
             return Reply.of(oracle, word)
     if judge.length_only:
         last = judge.templates.word.endswith("{length}") and _LAST_NUMBER.search(text[-40:])
@@ -268,10 +268,9 @@ def _ends_like(template: str | None, text: str) -> bool:
 
 def _names(oracle: Oracle, number: int, case: Case, text: str) -> list[str]:
     """The word in an answer. In one out of shape, that is what follows any length and label."""
-    if (in_shape := oracle.judge.read_word(oracle.puzzle, text)) is not None:
+    if (in_shape := oracle.judge.read_word(text)) is not None:
         return in_shape
-    moves = oracle.move_names
-    letters = all(len(name) == 1 for name in moves)
+    moves, letters = oracle.judge.move_names, oracle.judge.has_letters
 
     def names(token: str) -> Sequence[str]:
         return token if letters else [token]
@@ -280,7 +279,7 @@ def _names(oracle: Oracle, number: int, case: Case, text: str) -> list[str]:
         return token.isdigit() or not all(name in moves for name in names(token))
 
     tokens = text.split()
-    head = tokens[: len(oracle.printed(number, case, ()).split())]
+    head = tokens[: len(oracle.judge.output(number, case, ()).split())]
     body = tokens[len(list(takewhile(is_label, head))) :]
     return [name for token in body for name in names(token)]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
 from shortlex._check.wording import Wording
-from shortlex._judges.definitions import Case, Judge, check_puzzle
+from shortlex._judges.definitions import Case, Judge
 from shortlex._judges.typed import typed_boards
 from shortlex._model.errors import counted
 from shortlex._model.moves import Action, Move, Word
@@ -29,23 +29,16 @@ class Oracle:
         self, judge: Judge, planner: Planner, run: Run | None = None, say: Wording | None = None
     ) -> None:
         """`run` has the limits of the whole check."""
-        check_puzzle(planner.puzzle)
-        self.judge, self.planner, self.puzzle = judge, planner, planner.puzzle
+        self.judge, self.planner, self.puzzle = judge.on(planner.puzzle), planner, planner.puzzle
+        self.has_own_puzzle = self.puzzle == judge.puzzle  # for which the statement's time was set
         self.run, self.say = run or planner.run(), say or Wording()
         self._dispatcher = Dispatcher(planner, shared=self.run)
         self._words: dict[tuple[Board, Board], Word | None] = {}
         self._beyond: set[Case] = set()  # of a large puzzle: they have no word within their limit
         self.has_goals = not judge.has_target and self.puzzle.goals != (self.puzzle.pieces.solved,)
-        self.typed = typed_boards(judge.typing, self.puzzle)
         self.end_of = partial(end_of, self.puzzle)
-        self.move_names = judge.move_names(self.puzzle)
         # Whether renaming the pieces turns any pair into one from the solved board.
         self.relabels = self.puzzle.pieces.distinct and self.puzzle.move_table.has_one_mode
-
-    @cached_property
-    def has_own_puzzle(self) -> bool:
-        """Whether the puzzle is the one that the statement's time was set for."""
-        return self.puzzle == self.judge.load()
 
     @cached_property
     def large(self) -> bool:
@@ -117,9 +110,11 @@ class Oracle:
         """The moves that a program has printed from this board, up to the first that is none."""
         word, numbers = list[int](), {name: move for move, name in enumerate(self.puzzle.moves)}
         for name in names:
-            if self.judge.names_pieces(self.puzzle):
+            if self.judge.names_pieces:
                 ends = [self.end_of(board, (move,)) for move in range(len(self.puzzle.moves))]
-                numbers = {self.typed.slid(board, end): m for m, end in enumerate(ends) if end}
+                numbers = {
+                    self.judge.boards.slid(board, end): m for m, end in enumerate(ends) if end
+                }
                 board = (name in numbers and ends[numbers[name]]) or board
             if name not in numbers:
                 break
@@ -131,18 +126,10 @@ class Oracle:
         typing = self.judge.typing._replace(packed=True, rows=self.judge.typing.rows or in_rows)
         return typed_boards(typing, self.puzzle).write(board).replace("\n", "/")
 
-    def input(self, cases: Sequence[Case]) -> str:
-        """The judge's input for these cases."""
-        return self.judge.write_input(self.puzzle, cases)
-
-    def printed(self, number: int, case: Case, word: Word | None) -> str:
-        """A word, or the want of one, as the output for case `number` (from 1)."""
-        return self.judge.write_output(self.puzzle, number, case, word)
-
     def outputs(self, cases: Sequence[Case]) -> list[str]:
         """The right output, case by case."""
         self.prepare(cases)
-        return [self.printed(n, case, self.answer(case)) for n, case in enumerate(cases, 1)]
+        return [self.judge.output(n, case, self.answer(case)) for n, case in enumerate(cases, 1)]
 
     def playing(self, actions: Mapping[int, Action]) -> Oracle:
         """The same oracle, but the moves with these numbers do something else."""

@@ -87,7 +87,7 @@ def _failure(oracle: Oracle, attempt: Attempt) -> dict[str, Any]:
         "cases": len(attempt.test.cases),
         "case": place,
         "excerpt": excerpt,
-        "input": (not excerpt and attempt.test.text) or oracle.input(cases),
+        "input": (not excerpt and attempt.test.text) or oracle.judge.input(cases),
         "expected": expected,
         "actual": actual[:MOST_CHARACTERS],
         "stderr": run.errors if ran else None,

@@ -93,7 +93,7 @@ class Examiner:
     def _prepare(self, test: Test) -> tuple[str, list[Mark], int]:
         right = right_marks(self.oracle, test.cases)
         limit = OUTPUT_ALLOWANCE + sum(len(mark.expected) + CASE_ALLOWANCE for mark in right)
-        return test.text or self.oracle.input(test.cases), right, limit
+        return test.text or self.oracle.judge.input(test.cases), right, limit
 
     def rules(self, program: Program, test: Test) -> RunRules:
         """The time is the user's, or the statement's, which judges double for Java and Python."""

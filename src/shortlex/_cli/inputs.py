@@ -6,12 +6,12 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from shortlex._cli.output import is_screen, note
 from shortlex._load import load
 from shortlex._model.errors import InputError, quoted
-from shortlex._model.hints import TYPE_CHECKING
+from shortlex._model.hints import TYPE_CHECKING, Any
 from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
 from shortlex._model.query import Query, Terms, free_words
@@ -57,7 +57,7 @@ def judge_puzzle(args: Namespace, judge: Judge) -> Puzzle:
     if args.puzzle is not None:
         return puzzle_from(args)
     with args.loading():
-        return judge.load(args.metric, args.moves)
+        return Puzzle.of(judge.puzzle.definition, args.metric, args.moves)
 
 
 def rankable_from(args: Namespace) -> Puzzle:
@@ -191,3 +191,12 @@ def planner_from(args: Namespace, puzzle: Puzzle) -> Iterator[Planner]:
     finally:
         compiler.announce = None
         reporter.close()
+
+
+def client_from(args: Namespace, planner: Planner) -> AbstractContextManager[Any]:
+    """A client of the cluster that --cluster names, or else None."""
+    if args.cluster is None:
+        return nullcontext()
+    from shortlex._runtime.cluster import connected
+
+    return connected(args.cluster, planner.run())

@@ -20,21 +20,21 @@ from shortlex._cli.options import CommandParser
 from shortlex._cli.output import NO_ROOM, tell
 from shortlex._model.errors import InputError, LimitError, NoAnswerError, quoted, suggestion
 
-COMMANDS = {
-    "solve": "print the shortest word from one board to another",
-    "shorten": "print a shorter word that does what a given one does",
-    "batch": "answer many questions, one a line",
-    "apply": "print the board that a word makes",
-    "rank": "print a board's Cantor rank",
-    "unrank": "print the board that has a Cantor rank",
-    "judge": "answer in an online judge's exact format",
-    "info": "describe a puzzle, or list the built-in ones",
-    "random": "print uniformly random boards",
-    "convert": "write a puzzle in another file format",
-    "census": "count the boards at each distance, and find God's number",
-    "check": "test your own program for a judge, and explain its mistakes",
-    "page": "write an interactive web page, or serve it",
-    "cache": "build, list or clear the stored tables",
+COMMANDS = {  # each with what it takes beside its options, and what it does
+    "solve": ("[TARGET ...]", "print the shortest word from one board to another"),
+    "shorten": ("WORD ...", "print a shorter word that does what a given one does"),
+    "batch": ("[FILE]", "answer many questions, one a line"),
+    "apply": ("[WORD ...]", "print the board that a word makes"),
+    "rank": ("BOARD ...", "print a board's Cantor rank"),
+    "unrank": ("NUMBER", "print the board that has a Cantor rank"),
+    "judge": ("JUDGE [FILE]", "answer in an online judge's exact format"),
+    "info": ("", "describe a puzzle, or list the built-in ones"),
+    "random": ("", "print uniformly random boards"),
+    "convert": ("", "write a puzzle in another file format"),
+    "census": ("", "count the boards at each distance, and find God's number"),
+    "check": ("JUDGE SOURCE", "test your own program for a judge, and explain its mistakes"),
+    "page": ("[TARGET ...]", "write an interactive web page, or serve it"),
+    "cache": ("build|list|clear|path", "build, list or clear the stored tables"),
 }
 NO_ANSWER, BAD_INPUT, STOPPED, BUG, INTERRUPTED = 1, 2, 3, 70, 130
 _LIMIT_EACH_QUESTION = ("batch", "judge", "check")  # in the others, the limits bind the whole
@@ -113,7 +113,7 @@ def _run(argv: list[str], own_process: bool) -> int:
     if own_process:
         gc.set_threshold(_YOUNG_OBJECTS)
     command = import_module(f"shortlex._cli.commands.{name}")
-    parser = CommandParser(name, COMMANDS[name])
+    parser = CommandParser(name, *COMMANDS[name])
     command.configure(parser)
     args = parser.parse(rest)
     args.command, args.loading = program, nullcontext
@@ -131,7 +131,7 @@ def _run(argv: list[str], own_process: bool) -> int:
 
 
 def _overview() -> str:
-    commands = "\n".join(f"  {name:<9}{summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  {name:<9}{summary}" for name, (_, summary) in COMMANDS.items())
     return (
         "usage: shortlex COMMAND [options]\n\n"
         "Optimal answers to permutation puzzles: the shortest word, and the first among equals.\n\n"

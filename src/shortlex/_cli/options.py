@@ -25,9 +25,12 @@ class CommandParser(ArgumentParser):
     make a help formatter, which from Python 3.14 is slow to import.
     """
 
-    def __init__(self, name: str, summary: str) -> None:
+    timeout_help = "give up after this long"
+
+    def __init__(self, name: str, operands: str, summary: str) -> None:
         super().__init__(
             prog=f"shortlex {name}",
+            usage=" ".join(filter(None, ["shortlex", name, operands, "[options]"])),
             description=f"{summary[0].upper()}{summary[1:]}.",
             # Without a width, argparse imports shutil to measure the terminal.
             formatter_class=lambda prog: HelpFormatter(prog, width=79),
@@ -36,14 +39,13 @@ class CommandParser(ArgumentParser):
         )
         self._operands = self.add_argument_group("positional arguments")
         self._flags = self.add_argument_group("options")
-        self._declared: list[Action] = []
+        self._takes_word = "WORD" in operands
         self.add_argument("-h", "--help", action="help", help="show this help message and exit")
 
     def add_argument(self, *names: str, **settings: Any) -> Action:
         """Declare an argument under one of the two usual headings."""
         group = self._flags if names[0].startswith("-") else self._operands
-        self._declared.append(group.add_argument(*names, **settings))
-        return self._declared[-1]
+        return group.add_argument(*names, **settings)
 
     def add_mutually_exclusive_group(self, **settings: Any) -> Any:
         """Flags of which only one may be given."""
@@ -52,7 +54,6 @@ class CommandParser(ArgumentParser):
     def parse(self, argv: list[str]) -> Namespace:
         """The arguments; flags may stand before, between or after the others."""
         self._add_common_options()
-        self.usage = self.usage or self._short_usage()
         # To argparse, a space in front makes it a value. Boards and words shed that space.
         pairs = zip(["", *argv], argv, strict=False)
         spaced = [" " * self._is_value(typed, before) + typed for before, typed in pairs]
@@ -71,8 +72,7 @@ class CommandParser(ArgumentParser):
 
     def _add_common_options(self) -> None:
         add = self.add_argument
-        if not any(action.dest == "timeout" for action in self._declared):
-            add("--timeout", type=seconds, metavar="SECONDS", help="give up after this long")
+        add("--timeout", type=seconds, metavar="SECONDS", help=self.timeout_help)
         add("--memory", metavar="SIZE", help="a cap such as 4G (default: 3/4 of what is available)")
         add("-q", "--quiet", action="store_true", help="no notes and no progress")
         add("-v", "--verbose", action="store_true", help="say what is done, and why")
@@ -91,19 +91,7 @@ class CommandParser(ArgumentParser):
             return False
         if before in _TAKE_ANY_TEXT or not typed[1].isalpha():
             return True
-        takes_word = any(action.dest == "word" for action in self._declared)
-        return takes_word and typed[:2] not in _SHORT_FLAGS
-
-    def _short_usage(self) -> str:
-        """Argparse's own line repeats every flag, and is slow to lay out."""
-        forms = {"?": "[{}]", "*": "[{} ...]", "+": "{} ..."}
-        words: list[str] = []
-        for action in self._declared:
-            if action.required or not action.option_strings:
-                name = action.metavar or "|".join(action.choices or ())
-                words += action.option_strings[:1]
-                words.append(forms.get(str(action.nargs), "{}").format(name))
-        return " ".join([self.prog, *words, "[options]"])
+        return self._takes_word and typed[:2] not in _SHORT_FLAGS
 
     def error(self, message: str) -> NoReturn:
         """Raise, where argparse would print its usage and exit."""
@@ -111,9 +99,9 @@ class CommandParser(ArgumentParser):
 
 
 def refuse_beside(args: Namespace, what: str, *names: str) -> None:
-    """Refuse any of these options."""
+    """Refuse any of these options. A value of 0 counts as given."""
     for name in names:
-        if (value := getattr(args, name, None)) or (name in ("slack", "max_length") and value == 0):
+        if (value := getattr(args, name, None)) is not False and value not in (None, []):
             flag = {"others": "or", "start": "from"}.get(name, name.replace("_", "-"))
             raise InputError(f"--{flag} cannot go with {what}")
 

@@ -44,19 +44,18 @@ def reader_from(args: Namespace, puzzle: Puzzle, write: Write) -> Iterator[Reade
         file = sys.stdin.buffer if args.file == "-" else stack.enter_context(open(args.file, "rb"))
         source = Source(file, args.file)  # type: ignore[arg-type]
         planner, kept = stack.enter_context(inputs.planner_from(args, puzzle)), None
-        if getattr(args, "resume", None) is not None:
+        if args.resume is not None:
             from shortlex._batch.kept import KeptAnswers
 
             kept = stack.enter_context(closing(KeptAnswers(args.resume, args.timeout)))
         queue = AnswerQueue(dispatcher := Dispatcher(planner, args.timeout), write, kept)
         # Rows that are kept, or that go to a cluster, must not be searched here in passing.
-        dispatcher.overlaps &= kept is None and getattr(args, "cluster", None) is None
-        if getattr(args, "cluster", None) is not None:
+        dispatcher.overlaps &= kept is None and args.cluster is None
+        if args.cluster is not None:
             from shortlex._batch.spread import SpreadQueue
-            from shortlex._runtime.cluster import connected
 
             memory, room = planner.memory, planner.run().room()
-            client = stack.enter_context(connected(args.cluster, planner.run()))
+            client = stack.enter_context(inputs.client_from(args, planner))
             if args.cluster == "local":  # these workers share the cap
                 memory = room // len(client.nthreads())
             queue = stack.enter_context(SpreadQueue(dispatcher, write, kept, client, memory))

@@ -19,25 +19,24 @@ from shortlex._tables.outcomes import UNKNOWN
 
 def answer_judge(judge: Judge, reader: Reader) -> None:
     """Write the judge's output. Bad input raises, once the cases before it are written."""
-    dispatcher = reader.queue.dispatcher
-    puzzle = dispatcher.puzzle
+    dispatcher, puzzle = reader.queue.dispatcher, judge.puzzle
     taken = 0  # tokens up to the end of the last case
 
     def parse(text: str) -> Pair | None:
-        return next(((case.start, case.target) for case in judge.cases_in(puzzle, text)), None)
+        return next(((case.start, case.target) for case in judge.cases_in(text)), None)
 
     def record(number: int, case: Case, outcome: Outcome) -> bytes:
         if outcome == UNKNOWN and dispatcher.first_stop:
             raise dispatcher.first_stop  # no format has a way to say so
         word = None if isinstance(outcome, int) else outcome.word
-        return encoded(judge.write_output(puzzle, number, case, word))
+        return encoded(judge.output(number, case, word))
 
     with reader:
         lines = reader.lines()
         if judge.bare_pairs and has_forms(puzzle) and runs_together(puzzle.pieces):
             lines = reader.unclean_lines(Forms(puzzle, parse, midway=lambda: tokens.taken != taken))
         tokens: Tokens = Tokens((number, visible(decode_line(line)[0])) for number, line in lines)
-        for number, case in enumerate(judge.read(puzzle, tokens), 1):
+        for number, case in enumerate(judge.read(tokens), 1):
             query = Query(case.start, case.target if judge.has_target else None, Terms(case.limit))
             reader.queue.ask(query, partial(record, number, case))
             taken = tokens.taken

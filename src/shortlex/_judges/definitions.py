@@ -1,6 +1,6 @@
 """A judge: how its input frames the cases, how it prints an answer, and what it accepts.
 
-Every method takes the puzzle, so a format works with any moves and any row of labels.
+A format works with any moves and any row of labels: `Judge.on` puts it on a teacher's own puzzle.
 """
 
 from __future__ import annotations
@@ -9,15 +9,15 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from shortlex._judges.templates import Templates
+from shortlex._judges.templates import Templates, cut
 from shortlex._judges.tokens import Tokens
-from shortlex._judges.typed import Typing, typed_boards
+from shortlex._judges.typed import TypedBoards, Typing, typed_boards
 from shortlex._model.board_text import is_typable
 from shortlex._model.errors import InputError, counted, quoted
 from shortlex._model.hints import NamedTuple
 from shortlex._model.moves import Word
 from shortlex._model.pieces import Board
-from shortlex._model.puzzle import Definition, Puzzle
+from shortlex._model.puzzle import Puzzle
 
 
 class Case(NamedTuple):
@@ -61,7 +61,7 @@ class Judge(NamedTuple):
     """A judge's format, and what its statement promises."""
 
     name: str
-    puzzle: Definition
+    puzzle: Puzzle
     framing: str  # "one", "counted", "to-end" or "sentinel"
     sentinel: str
     fields: tuple[str, ...]  # of a case, in order: "start", "target", "limit"
@@ -129,22 +129,28 @@ class Judge(NamedTuple):
         pairs = (self.framing, self.fields, self.limit) == ("to-end", ("start", "target"), None)
         return pairs and self.typing == Typing(packed=True) and self.templates == Templates()
 
-    def load(self, metric: str | None = None, moves: str | None = None) -> Puzzle:
-        """The puzzle that it sets."""
-        return Puzzle.of(self.puzzle, metric, moves)
+    @property
+    def boards(self) -> TypedBoards:
+        """How it types the puzzle's boards."""
+        return typed_boards(self.typing, self.puzzle)
+
+    def on(self, puzzle: Puzzle) -> Judge:
+        """The same format on another puzzle."""
+        check_puzzle(puzzle)
+        return self._replace(puzzle=puzzle)
 
     def allows(self, case: Case, length: int) -> bool:
         """Whether a word may be this long."""
         limits = case.limit, self.limit, self.most_moves
         return all(limit is None or length <= limit for limit in limits)
 
-    def cases_in(self, puzzle: Puzzle, text: str) -> Iterator[Case]:
+    def cases_in(self, text: str) -> Iterator[Case]:
         """The cases of a whole input."""
-        return self.read(puzzle, Tokens(enumerate(text.splitlines(), 1)))
+        return self.read(Tokens(enumerate(text.splitlines(), 1)))
 
-    def read(self, puzzle: Puzzle, tokens: Tokens) -> Iterator[Case]:
+    def read(self, tokens: Tokens) -> Iterator[Case]:
         """Each case, as soon as it is complete."""
-        boards, solved = typed_boards(self.typing, puzzle), puzzle.pieces.solved
+        boards, solved = self.boards, self.puzzle.pieces.solved
         what = "a limit on the moves" + (f", or {self.sentinel}" if self.sentinel else "")
         for _ in self._frames(tokens):
             ends, limit = {"start": solved, "target": solved}, self.limit
@@ -169,9 +175,9 @@ class Judge(NamedTuple):
             while tokens.more() and not tokens.skip(self.sentinel):
                 yield
 
-    def write_input(self, puzzle: Puzzle, cases: Sequence[Case]) -> str:
+    def input(self, cases: Sequence[Case]) -> str:
         """An input that holds these cases."""
-        write = typed_boards(self.typing, puzzle).write
+        write = self.boards.write
         lines = [str(len(cases))] if self.framing == "counted" else []
         lines += (
             str(case.limit) if field == "limit" else write(getattr(case, field))
@@ -181,48 +187,61 @@ class Judge(NamedTuple):
         lines += [self.sentinel] if self.sentinel else []
         return "".join(line + "\n" for line in lines)
 
-    def write_output(
-        self, puzzle: Puzzle, number: int, case: Case, word: Word | None, end: Board | None = None
-    ) -> str:
+    def output(self, number: int, case: Case, word: Word | None, end: Board | None = None) -> str:
         """The answer to case `number` (from 1), where None is no word. It shows cells of `end`."""
-        limit = self.limit if case.limit is None else case.limit
-        if word is not None and limit is not None and len(word) > limit:
-            word = None
-        moves, separator = word or (), self.templates.separator
+        templates, limit = self.templates, self.limit if case.limit is None else case.limit
+        if word is None or (limit is not None and len(word) > limit):
+            return templates.no_answer.replace("{case}", str(number)) + "\n"
+        parts = list(
+            cut(templates.word if word or templates.no_move is None else templates.no_move)
+        )
+        for at in range(1, len(parts), 2):
+            name, _, cell = parts[at].partition(" ")
+            if cell:
+                board = end or self.puzzle.trail(case.start, word)[-1]
+                parts[at] = self.boards.label(board, int(cell) - 1)
+            elif name == "word":
+                parts[at] = self._spelt(case.start, word)
+            else:
+                parts[at] = str(number if name == "case" else len(word))
+        return "".join(parts) + "\n"
 
-        def spell(part: slice) -> str:
-            if self.names_pieces(puzzle):
-                slid = typed_boards(self.typing, puzzle).slid
-                names = [slid(*step) for step in pairwise(puzzle.trail(case.start, moves))]
-                usual = "" if max(map(len, self.move_names(puzzle))) == 1 else " "
-                return (separator or usual).join(names[part])
-            if separator is None:
-                return puzzle.spell(moves[part])
-            return separator.join(puzzle.moves[move] for move in moves[part])
+    def _spelt(self, start: Board, word: Word) -> str:
+        separator, size = self.templates.separator, self.templates.wrap or len(word) or 1
+        lines = [slice(at, at + size) for at in range(0, len(word), size)]
+        if self.names_pieces:
+            names = [self.boards.slid(*step) for step in pairwise(self.puzzle.trail(start, word))]
+            separator = separator or ("" if self.has_letters else " ")
+        elif separator is None:
+            return "\n".join(self.puzzle.spell(word[line]) for line in lines)
+        else:
+            names = self.puzzle.names(word)
+        return "\n".join(separator.join(names[line]) for line in lines)
 
-        def label(cell: int) -> str:
-            board = end or puzzle.trail(case.start, moves)[-1]
-            return typed_boards(self.typing, puzzle).label(board, cell)
-
-        return self.templates.fill(number, word, spell, label)
-
-    def names_pieces(self, puzzle: Puzzle) -> bool:
+    @property
+    def names_pieces(self) -> bool:
         """Whether a move is printed as the piece that it slides. Another puzzle may have none."""
-        return self.templates.by_piece and slides_distinct_pieces(puzzle)
+        return self.templates.by_piece and slides_distinct_pieces(self.puzzle)
 
-    def move_names(self, puzzle: Puzzle) -> Sequence[str]:
+    @property
+    def move_names(self) -> Sequence[str]:
         """What printed words are made of."""
-        if not self.names_pieces(puzzle):
-            return puzzle.moves
-        symbols = typed_boards(self.typing, puzzle).symbols
-        return [symbol for colour, symbol in enumerate(symbols) if colour != puzzle.pieces.blank]
+        if not self.names_pieces:
+            return self.puzzle.moves
+        blank = self.puzzle.pieces.blank
+        return [symbol for colour, symbol in enumerate(self.boards.symbols) if colour != blank]
 
-    def read_word(self, puzzle: Puzzle, text: str) -> list[str] | None:
+    @property
+    def has_letters(self) -> bool:
+        """Whether those are one character each."""
+        return max(map(len, self.move_names)) == 1
+
+    def read_word(self, text: str) -> list[str] | None:
         """The names of the moves in one answer; None if it has no word in the format's shape."""
         word = self.templates.read(text).get("word")
         if word is None or self.length_only:
             return None
-        return list(squeezed(word)) if max(map(len, self.move_names(puzzle))) == 1 else word.split()
+        return list(squeezed(word)) if self.has_letters else word.split()
 
 
 def slides_distinct_pieces(puzzle: Puzzle) -> bool:

@@ -18,7 +18,7 @@ from shortlex._load import is_path, load
 from shortlex._model.board_text import fold
 from shortlex._model.errors import InputError, quoted, suggestion
 from shortlex._model.limits import MAX_CELLS
-from shortlex._model.puzzle import Definition, Puzzle
+from shortlex._model.puzzle import Puzzle
 from shortlex._runtime.memory import parse_size
 
 FORMAT = 2  # adds `needs_move`, `moves`, and a space as a symbol
@@ -69,7 +69,7 @@ def judge_at(root: Node, name: str, folder: str) -> Judge:
     words = _choice(accept, "words", ["first", "shortest", "any"])
     judge = Judge(
         name=name,
-        puzzle=puzzle.definition,
+        puzzle=puzzle,
         framing=_choice(given, "cases", ["one", "counted", "to-end", "sentinel"]),
         sentinel=fold(str(given["sentinel"].label())) if "sentinel" in given else "",
         fields=_fields(given["fields"]),
@@ -91,17 +91,17 @@ def judge_at(root: Node, name: str, folder: str) -> Judge:
         unsolvable="no_answer" in top["output"].value and not _flag(limits, "solvable"),
         needs_move=_flag(limits, "needs_move"),
     )
-    _check_agreement(judge, puzzle, given, accept)
+    _check_agreement(judge, given, accept)
     _check_limits(judge, limits)
     return judge
 
 
-def _check_agreement(judge: Judge, puzzle: Puzzle, given: Keys, accept: Keys) -> None:
+def _check_agreement(judge: Judge, given: Keys, accept: Keys) -> None:
     """Refuse keys that are right alone and wrong together."""
     if judge.framing == "sentinel" and "sentinel" not in given:
         raise given["cases"].error("say which token ends the input, as in: sentinel = -1")
     if "sentinel" in given:
-        boards, token = typed_boards(judge.typing, puzzle), judge.sentinel
+        boards, token = judge.boards, judge.sentinel
         if judge.framing != "sentinel":
             raise given["sentinel"].error('it needs cases = "sentinel"')
         if token.split() != [token]:
@@ -178,15 +178,15 @@ def _puzzle(top: Keys, name: str, folder: str) -> Puzzle:
     if "solved" not in top:
         return puzzle
     with at(top["solved"].path):
-        return Puzzle.of(_with_solved(puzzle, top["solved"].text()))
+        return _with_solved(puzzle, top["solved"].text())
 
 
-def _with_solved(puzzle: Puzzle, board: str) -> Definition:
+def _with_solved(puzzle: Puzzle, board: str) -> Puzzle:
     if not puzzle.pieces.plain or puzzle.definition.goals:
         raise InputError("a puzzle with twists or goals keeps its own solved board")
     labels = tuple(puzzle.pieces.meanings[colour].label for colour in puzzle.read(board))
     first = puzzle.pieces.sets[0]._replace(labels=labels)  # type: ignore[arg-type]
-    return puzzle.definition._replace(sets=(first,))
+    return Puzzle.of(puzzle.definition._replace(sets=(first,)))
 
 
 def _fields(node: Node) -> tuple[str, ...]:

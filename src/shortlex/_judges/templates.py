@@ -6,11 +6,9 @@ The placeholders are `{case}`, `{length}`, `{word}` and `{cell N}`: what ends up
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 
 from shortlex._model.hints import NamedTuple
-from shortlex._model.moves import Word
 
 _PATTERNS = {"case": r"\d{1,18}", "length": r"\d{1,18}", "word": ".*?", "cell": r"\S{1,20}"}
 
@@ -24,26 +22,6 @@ class Templates(NamedTuple):
     separator: str | None = None  # between moves; None: as `solve` prints them
     wrap: int | None = None  # moves a line
     by_piece: bool = False  # a move is printed as the piece that it slides
-
-    def fill(
-        self,
-        number: int,
-        word: Word | None,
-        spell: Callable[[slice], str],
-        label: Callable[[int], str],
-    ) -> str:
-        """One answer. `spell` gives a part of the word, and `label` what ends up in a cell."""
-        template = self.word if word or self.no_move is None else self.no_move
-        parts, length = list(cut(self.no_answer if word is None else template)), len(word or ())
-        for at in range(1, len(parts), 2):
-            if parts[at] == "word":
-                size = self.wrap or length or 1
-                parts[at] = "\n".join(spell(slice(n, n + size)) for n in range(0, length, size))
-            elif parts[at] in ("case", "length"):
-                parts[at] = str(number if parts[at] == "case" else length)
-            else:
-                parts[at] = label(int(parts[at].split()[1]) - 1)
-        return "".join(parts) + "\n"
 
     def read(self, text: str) -> dict[str, str]:
         """What an answer shows, whatever its white space: `word`, `length`, `case`, `cell_7`."""

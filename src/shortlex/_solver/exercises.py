@@ -12,6 +12,7 @@ from itertools import count
 from math import inf
 from random import Random
 
+from shortlex._engines.census import CensusTerms, take_census
 from shortlex._model import perm as perms
 from shortlex._model.errors import LimitError, NoAnswerError, counted
 from shortlex._model.pieces import Board
@@ -48,11 +49,11 @@ def boards_at(planner: Planner, distance: int, rng: Random, run: Run) -> Iterato
             raise _too_far(distance, table.depth)
     most = COUNTED_BOARDS if puzzle.pieces.distinct else COUNTED_WITH_REPEATS
     if known := (planner.space.reach.boards() or inf) <= most:
-        counts = planner.census(run, distance, 0).counts
+        counts = take_census(planner.space, run, CensusTerms(distance)).counts
         if len(counts) <= distance:
             raise _too_far(distance, len(counts) - 1)
         if counts[-1] <= LISTED_BOARDS:
-            layer = planner.census(run, distance, LISTED_BOARDS).farthest
+            layer = take_census(planner.space, run, CensusTerms(distance, LISTED_BOARDS)).farthest
             return _dealt(list(map(puzzle.read, layer)), rng)
     run.note("the layer is too large to list: each board is a random walk, checked by solving it")
     return (_walked(planner, distance, known, rng, run) for _ in count())

@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
-from os import PathLike
 
 from shortlex._engines.complete import CompleteEngine
 from shortlex._engines.deep import DeepEngine
@@ -19,14 +18,14 @@ from shortlex._engines.swaps import SwapEngine
 from shortlex._model.errors import InputError, LimitError, NoAnswerError
 from shortlex._model.hints import TYPE_CHECKING, Any
 from shortlex._model.puzzle import Puzzle
-from shortlex._model.query import Query, Terms
+from shortlex._model.query import Query
 from shortlex._runtime.run import Progress, Run
 from shortlex._solver.results import Answer
 from shortlex._solver.search import Search
 from shortlex._tables.space import Space
 
 if TYPE_CHECKING:
-    from shortlex._tables.outcomes import Bulk, Census
+    from shortlex._tables.outcomes import Bulk
 
 
 ENGINES: tuple[type[Engine], ...] = (CompleteEngine, PlainEngine, SwapEngine, DeepEngine)
@@ -69,24 +68,6 @@ class Planner:
         """
         allowed = None if timeout is None else timeout * questions
         return Run(self.threads, self.memory, allowed, self.progress)
-
-    def census(
-        self,
-        run: Run,
-        max_length: int | None,
-        farthest: int,
-        work_dir: str | PathLike[str] | None = None,
-        client: Any = None,
-        any_rotation: bool = False,
-        start: Any = None,
-        step: Terms | None = None,
-        device: str = "cpu",
-    ) -> Census:
-        """The layers round a board, by default the solved one, in memory or in a work folder."""
-        from shortlex._engines.census import take_census
-
-        space, how = self.starting_from(start).space, (any_rotation, step, device)
-        return take_census(space, run, max_length, farthest, work_dir, client, *how)
 
     def starting_from(self, start: Any) -> Planner:
         """That of the puzzle whose solved board is `start`, which may have labels of its own."""

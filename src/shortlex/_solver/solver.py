@@ -191,12 +191,13 @@ class Solver:
         With `work_dir` the boards are kept on disk there, and the same call resumes. With a Dask
         `client` as well, its workers share the work. `device="gpu"` counts on a graphics card.
         """
-        limits = self._run(timeout), _whole_number(max_length, "max_length")
+        from shortlex._engines.census import CensusTerms, take_census
+
+        planner, run, max_length = self._around(start=start, timeout=timeout, max_length=max_length)
         most = sys.maxsize if farthest is None else _limit(farthest, "farthest") or 0
         step = step_terms(self.puzzle, mask, into)
-        return self._planner.census(
-            *limits, most, work_dir, client, any_rotation, start, step, device
-        )
+        terms = CensusTerms(max_length, most, any_rotation, step, work_dir, client, device)
+        return take_census(planner.space, run, terms)
 
     def layers(self, **limits: Unpack[GraphOptions]) -> Iterator[NDArray[Any]]:
         """The boards at each distance from `start`: an array for each, one board a row."""

@@ -6,7 +6,7 @@ import pytest
 
 import shortlex
 from shortlex._cli.main import main
-from shortlex._engines.census import take_census
+from shortlex._engines.census import CensusTerms, take_census
 from shortlex._engines.census.rotations import held_still
 from shortlex._engines.census.start import starting_from
 from shortlex._model.moves import Move, Turn
@@ -24,7 +24,7 @@ def naive_census(start, successors, keep=5):
 
 
 def without_plain_python(puzzle, **options):
-    return take_census(Space(puzzle, small_work=0), Run(2), None, 5, **options)
+    return take_census(Space(puzzle, small_work=0), Run(2), CensusTerms(farthest=5, **options))
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -6,8 +6,7 @@ import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
 from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +14,7 @@ from shortlex._catalog import names_in
 from shortlex._cli import inputs, options
 from shortlex._cli.output import as_json, note, shown, use_colour, write_file
 from shortlex._cli.progress import duration_text
-from shortlex._engines.census.quotient import Quotient
-from shortlex._engines.census.rotations import held_still, refuse_classes
+from shortlex._engines.census import CensusTerms, puzzle_to_count, take_census
 from shortlex._engines.census.start import starting_from, without_colours
 from shortlex._model.board_text import board_text, public_board
 from shortlex._model.errors import InputError, LimitError, counted, quoted
@@ -57,34 +55,40 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if names := names_in(args.puzzle or ""):
-        return _count_each(args, names)
-    _check(args)
-    puzzle = _puzzle(args)
-    with inputs.planner_from(args, puzzle) as planner:
-        if args.estimate:
-            print(_estimate(args, planner))
-            return 0
-        if args.graph is not None:
-            _write_graph(args, planner)
-        try:
-            census = _count(args, planner)
-        except LimitError as error:
-            if error.census:
-                _print(args, puzzle, error.census)
-            raise
-    _print(args, puzzle, census)
+    """Whatever stops it, all that was counted by then is printed."""
+    sizes, rows = names_in(args.puzzle or ""), list[tuple[Puzzle, Census]]()
+    _check(args, sizes)
+    names = sizes or [args.puzzle]
+    try:
+        for args.puzzle in names:
+            with inputs.planner_from(args, puzzle := _puzzle(args)) as planner:
+                if args.estimate:
+                    print(_estimate(args, planner))
+                else:
+                    rows.append((puzzle, _count(args, planner)))
+    except LimitError as error:
+        rows += [(puzzle, error.census)] if error.census else []
+        raise LimitError(f"{args.puzzle}: {error}" if sizes else str(error)) from None
+    finally:
+        if rows:
+            print(*(_table(args, rows) if sizes else _lines(args, *rows[0])), sep="\n", flush=True)
     if args.plot is not None:
         title = f"{puzzle.name} ({' '.join(puzzle.moves)})"
-        write_file(args.plot, census_plot(census, title, plot_format(args.plot)))
+        write_file(args.plot, census_plot(rows[0][1], title, plot_format(args.plot)))
     return 0
 
 
+def _terms(args: Namespace, puzzle: Puzzle, client: Any = None) -> CensusTerms:
+    what = 0 if args.csv else args.farthest, args.any_rotation, inputs.step_from(args, puzzle)
+    return CensusTerms(args.max_length, *what, args.work_dir, client, args.device)
+
+
 def _count(args: Namespace, planner: Planner) -> Census:
-    limits = planner.run(args.timeout), args.max_length, 0 if args.csv else args.farthest
-    with _client(args, planner) as client:
-        where, step = (args.work_dir, client), inputs.step_from(args, planner.puzzle)
-        return planner.census(*limits, *where, args.any_rotation, step=step, device=args.device)
+    if args.graph is not None:
+        _write_graph(args, planner)
+    run = planner.run(args.timeout)
+    with inputs.client_from(args, planner) as client:
+        return take_census(planner.space, run, _terms(args, planner.puzzle, client))
 
 
 def _write_graph(args: Namespace, planner: Planner) -> None:
@@ -98,25 +102,6 @@ def _write_graph(args: Namespace, planner: Planner) -> None:
         write_file(args.graph, graphml(zip(texts, distances, strict=True), edges, moves))
     else:
         write_file(args.graph, edge_list(edges, moves))
-
-
-def _count_each(args: Namespace, names: list[str]) -> int:
-    """A range of sizes. Whatever stops it, the table holds all that was counted by then."""
-    options.refuse_beside(
-        args, "a range of sizes", "plot", "graph", "work_dir", "cluster", "estimate", "start"
-    )
-    rows: list[tuple[Puzzle, Census]] = []
-    try:
-        for args.puzzle in names:
-            with inputs.planner_from(args, puzzle := _puzzle(args)) as planner:
-                rows.append((puzzle, _count(args, planner)))
-    except LimitError as error:
-        rows += [(puzzle, error.census)] if error.census else []
-        raise LimitError(f"{args.puzzle}: {error}") from None
-    finally:
-        if rows:
-            print(*_table(args, rows), sep="\n", flush=True)
-    return 0
 
 
 def _table(args: Namespace, rows: list[tuple[Puzzle, Census]]) -> list[str]:
@@ -156,8 +141,11 @@ def _puzzle(args: Namespace) -> Puzzle:
     return puzzle
 
 
-def _check(args: Namespace) -> None:
+def _check(args: Namespace, sizes: list[str]) -> None:
     """Refuse now what would otherwise fail after the counting."""
+    if sizes:
+        of_one_size = "plot", "graph", "work_dir", "cluster", "estimate", "start"
+        options.refuse_beside(args, "a range of sizes", *of_one_size)
     if args.estimate:
         options.refuse_beside(args, "--estimate", "csv", "plot", "graph")
         if args.device != "cpu":
@@ -178,28 +166,17 @@ def _check(args: Namespace) -> None:
             raise InputError(f"cannot write {quoted(path, 200)}: its folder does not exist")
 
 
-def _client(args: Namespace, planner: Planner) -> AbstractContextManager[Any]:
-    if args.cluster is None:
-        return nullcontext()
-    from shortlex._runtime.cluster import connected
-
-    return connected(args.cluster, planner.run())
-
-
-def _print(args: Namespace, puzzle: Puzzle, census: Census) -> None:
-    if args.json:
-        lines = [as_json(_facts(puzzle, census))]
-    elif args.csv:
-        lines = ["distance,boards", *(f"{at},{count}" for at, count in enumerate(census.counts))]
-    else:
-        greatest = "God's number" if args.start is None else "greatest distance"
-        lines = list(_text(puzzle, census, greatest))
-    print(*lines, sep="\n", flush=True)
-
-
 def _facts(puzzle: Puzzle, census: Census) -> dict[str, Any]:
     keys = "counts", "total", "complete", "diameter", "mean", "farthest"
     return {"puzzle": puzzle.name, "moves": puzzle.moves} | {k: getattr(census, k) for k in keys}
+
+
+def _lines(args: Namespace, puzzle: Puzzle, census: Census) -> Iterable[str]:
+    if args.json:
+        return [as_json(_facts(puzzle, census))]
+    if args.csv:
+        return ["distance,boards", *(f"{at},{count}" for at, count in enumerate(census.counts))]
+    return _text(puzzle, census, "God's number" if args.start is None else "greatest distance")
 
 
 def _text(puzzle: Puzzle, census: Census, greatest: str) -> Iterator[str]:
@@ -222,11 +199,8 @@ def _estimate(args: Namespace, planner: Planner) -> str:
     run.need(0, "an estimate", compiled=True)
     from shortlex._engines.census.shards.estimate import estimate
 
-    played = planner.puzzle
-    if (step := inputs.step_from(args, played)).mask or step.into:
-        played = Quotient(played, step).puzzle_for("--estimate")
-    puzzle = held_still(played, run) if args.any_rotation else played
-    found = estimate(puzzle or refuse_classes("--estimate"), run, args.work_dir, args.max_length)
+    puzzle = puzzle_to_count(planner.puzzle, run, _terms(args, planner.puzzle), "--estimate")
+    found = estimate(puzzle, run, args.work_dir, args.max_length)
     if args.cluster is not None:
         note(args, "the cluster is not asked: give its number of threads with --threads")
     if args.json:
@@ -237,14 +211,12 @@ def _estimate(args: Namespace, planner: Planner) -> str:
     if found.in_memory is None:
         return f"boards: {boards}\ntoo large to estimate; try a low --max-length"
     about = "" if found.distance == args.max_length else "about "
-    return "\n".join(
-        [
-            f"boards: {boards}",
-            f"last distance: {about}{found.distance}",
-            f"threads: {run.threads}",
-            f"in memory: {_cost(found.in_memory, found)}",
-            f"with --work-dir: {_cost(found.on_disk, found) if found.on_disk else 'not possible'}",
-        ]
+    return (
+        f"boards: {boards}\n"
+        f"last distance: {about}{found.distance}\n"
+        f"threads: {run.threads}\n"
+        f"in memory: {_cost(found.in_memory, found)}\n"
+        f"with --work-dir: {_cost(found.on_disk, found) if found.on_disk else 'not possible'}"
     )
 
 

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from itertools import count
@@ -37,18 +37,17 @@ from shortlex._views.text import safe
 TEXT_COPIES = 16  # bytes for each byte of a file, once it is cut into lines
 MOST_TESTS, MOST_CASES = 10_000, 1_000_000
 
-_RUNNING = ("a source", "a command", "--class")
-_USES = {  # of the options that not every use has
-    **dict.fromkeys(("files", "time_limit", "memory_limit", "tests"), _RUNNING),
-    **dict.fromkeys(("seed", "exhaustive", "cases"), (*_RUNNING, "--write-tests")),
-    "lenient": (*_RUNNING, "--output"),
-    "flags": ("a source", "--class"),
-    "count": ("--write-tests",),
-    "csv": ("--class",),
+_FOR_RUNS = ("files", "time_limit", "memory_limit", "tests", "flags")
+_REFUSED = {  # the options that have no meaning in each use
+    "a source": ("count", "csv"),
+    "a command": ("count", "csv", "flags"),
+    "--class": ("count",),
+    "--output": (*_FOR_RUNS, "count", "csv", "seed", "exhaustive", "cases"),
+    "--write-tests": (*_FOR_RUNS, "csv", "lenient"),
 }
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: options.CommandParser) -> None:
     """The uses share the judge and the puzzle."""
     parser.usage = (
         "shortlex check JUDGE SOURCE [options]\n"
@@ -57,20 +56,20 @@ def configure(parser: ArgumentParser) -> None:
         "       shortlex check JUDGE --input FILE --output FILE\n"
         "       shortlex check JUDGE --write-tests DIR|FILE.zip"
     )
+    parser.timeout_help = "for the whole check"
     add, number = parser.add_argument, options.whole_number
-    flag: dict[str, Any] = {"action": "store_true", "default": None}
     add("judge", metavar="JUDGE", help="a .toml file, or " + ", ".join(judge_names()))
     add("sources", nargs="*", metavar="SOURCE", help="a program in C, C++, Java or Python")
     add = parser.add_argument_group("running programs").add_argument
     add("--class", dest="folder", metavar="DIR", help="mark every submission in a folder or .zip")
     add("--flags", metavar="FLAGS", help="more for the C and C++ compilers")
-    add("--files", **flag, help="use the judge's files, such as msquare.in")
+    add("--files", action="store_true", help="use the judge's files, such as msquare.in")
     add("--time-limit", type=options.seconds, metavar="SECONDS", help="in place of the judge's")
     add("--memory-limit", metavar="SIZE", help="for the program (default: 2G)")
     add = parser.add_argument_group("the tests").add_argument
     add("--seed", type=number(), metavar="N", help="for random boards (default: 0)")
     add("--cases", type=number(0, MOST_CASES), metavar="N", help="add N random cases")
-    add("--exhaustive", **flag, help="try every board, however slow the program")
+    add("--exhaustive", action="store_true", help="try every board, however slow the program")
     add("--tests", metavar="DIR", help="run your own instead: the .in files of a folder or .zip")
     add("--write-tests", metavar="DIR", help="write them as 1.in, 1.out, ... to a folder or .zip")
     add("--count", type=number(1, MOST_TESTS), metavar="N", help="write exactly N tests")
@@ -78,12 +77,11 @@ def configure(parser: ArgumentParser) -> None:
     add("--input", metavar="FILE", help="what the program was given")
     add("--output", metavar="FILE", help="what it printed (- is standard input)")
     add = parser.add_argument
-    add("--lenient", **flag, help="forgive any difference in white space")
-    add("--timeout", type=options.seconds, metavar="SECONDS", help="for the whole check")
+    add("--lenient", action="store_true", help="forgive any difference in white space")
     add("--lang", choices=LANGUAGES, default="en", help="the reports' language")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--json", action="store_true", help="print the findings as one object")
-    add("--csv", **flag, help="print a class's table for a spreadsheet")
+    add("--csv", action="store_true", help="print a class's table for a spreadsheet")
     options.add_shared(parser, "--threads")
 
 
@@ -127,11 +125,9 @@ def _use(args: Namespace) -> str:
         raise InputError("--input and --output go together")
     if args.input == args.output == "-":
         raise InputError("only one of --input and --output can be standard input")
-    if args.tests is not None and args.exhaustive:
-        raise InputError("--exhaustive has no meaning with --tests")
-    for name, uses in _USES.items():
-        if getattr(args, name) is not None and asked[0] not in uses:
-            raise InputError(f"--{name.replace('_', '-')} has no meaning with {asked[0]}")
+    if args.tests is not None:
+        options.refuse_beside(args, "--tests", "exhaustive")
+    options.refuse_beside(args, asked[0], *_REFUSED[asked[0]])
     return asked[0]
 
 
@@ -144,13 +140,13 @@ def _examiner(args: Namespace, oracle: Oracle) -> Examiner:
     if args.files and judge.streams_only:
         note(args, oracle.say("note.no-files", judge=judge.name))
     memory = parse_size(args.memory_limit) if args.memory_limit else DEFAULT_BYTES
-    return Examiner(oracle, args.time_limit, memory, bool(args.files), args.folder is not None)
+    return Examiner(oracle, args.time_limit, memory, args.files, args.folder is not None)
 
 
 def _suite(args: Namespace, oracle: Oracle) -> Suite:
     seed, more = args.seed or 0, args.cases or 0
     if args.tests is None:
-        return build_suite(oracle, seed, args.exhaustive, more)
+        return build_suite(oracle, seed, args.exhaustive or None, more)
     return Suite(archive.read_tests(oracle, Path(args.tests)) + random_tests(oracle, seed, more))
 
 
@@ -267,7 +263,7 @@ def _text_of(path: str, oracle: Oracle) -> str:
 
 def _write_tests(args: Namespace, oracle: Oracle) -> int:
     judge, say, place = oracle.judge, oracle.say, Path(args.write_tests)
-    suite = build_suite(oracle, args.seed or 0, bool(args.exhaustive), args.cases or 0)
+    suite = build_suite(oracle, args.seed or 0, args.exhaustive, args.cases or 0)
     tests = suite.tests + [make() for make in suite.large]
     if args.count is not None:
         tests = archive.exactly(oracle, tests, args.count, args.seed or 0)

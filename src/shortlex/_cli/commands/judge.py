@@ -3,34 +3,33 @@
 from __future__ import annotations
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from shortlex._cli import inputs, options
 from shortlex._cli.output import write_file
 from shortlex._cli.streams import reader_from, write_out
 from shortlex._judges.answering import answer_judge
-from shortlex._judges.definitions import Judge, check_puzzle
+from shortlex._judges.definitions import Judge
 from shortlex._judges.reader import find_judge, judge_names
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: options.CommandParser) -> None:
     what = "a .toml file, or " + ", ".join(judge_names())
     parser.add_argument("name", metavar="JUDGE", help=what)
     what = "the judge's input (default: standard input)"
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help=what)
-    what = "give up if one case takes this long"
-    parser.add_argument("--timeout", type=options.seconds, metavar="SECONDS", help=what)
+    parser.timeout_help = "give up if one case takes this long"
+    parser.set_defaults(resume=None, cluster=None)
     options.add_shared(parser, "--threads")
 
 
 def run(args: Namespace) -> int:
     with args.loading():
         judge = find_judge(args.name)
-    puzzle = inputs.judge_puzzle(args, judge)
-    check_puzzle(puzzle)
+    judge = judge.on(inputs.judge_puzzle(args, judge))
     out_file = _out_file(judge, args.file)
     written: list[bytes | memoryview] = []
-    with reader_from(args, puzzle, written.append if out_file else write_out) as reader:
+    with reader_from(args, judge.puzzle, written.append if out_file else write_out) as reader:
         answer_judge(judge, reader)
     if out_file:
         try:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice, repeat
 from random import Random
 
 from shortlex._cli import inputs, options
 from shortlex._cli.output import as_json
-from shortlex._group.reach import Reach
 from shortlex._model.board_text import board_text, public_board
 from shortlex._model.pieces import Board
-from shortlex._model.puzzle import Puzzle
+from shortlex._solver.exercises import boards_at, scramble_for
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,11 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     puzzle, rng = inputs.puzzle_from(args), Random(args.seed)
-    if args.distance is None and not args.scramble:
-        _print(args, puzzle, map(Reach(puzzle).random_board, repeat(rng)))
-        return 0
-    from shortlex._solver.exercises import boards_at, scramble_for
-
+    is_slow = args.scramble or args.distance is not None  # each line may take a long search
     with inputs.planner_from(args, puzzle) as planner:
         limits = planner.run(args.timeout)
         if args.distance is None:
@@ -41,14 +36,10 @@ def run(args: Namespace) -> int:
             if args.scramble:
                 word = scramble_for(planner, board, args.distance is not None, limits)
                 facts = {"scramble": str(word), "length": len(word), "board": word.reached}
-                print(as_json(facts) if args.json else word, flush=True)
+                text = as_json(facts) if args.json else str(word)
+            elif args.json:
+                text = as_json(public_board(puzzle.pieces, board))
             else:
-                _print(args, puzzle, [board])
+                text = board_text(puzzle.pieces, board)
+            print(text, flush=is_slow)
     return 0
-
-
-def _print(args: Namespace, puzzle: Puzzle, boards: Iterable[Board]) -> None:
-    pieces = puzzle.pieces
-    for board in islice(boards, args.count):
-        text = as_json(public_board(pieces, board)) if args.json else board_text(pieces, board)
-        print(text, flush=args.distance is not None)  # the next may take a long search

@@ -16,67 +16,77 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 from shortlex._engines.census.in_memory import census_in_memory, census_on_gpu, classes_in_memory
 from shortlex._engines.census.quotient import Quotient
-from shortlex._engines.census.rotations import held_still, refuse_classes
+from shortlex._engines.census.rotations import held_still
 from shortlex._model.board_text import public_board
 from shortlex._model.errors import InputError, LimitError, quoted
 from shortlex._model.pieces import Board, Pieces
+from shortlex._model.puzzle import Puzzle
 from shortlex._model.query import Terms
 from shortlex._runtime.run import Run
 from shortlex._tables.outcomes import Census, Layers
 from shortlex._tables.space import Space
 
 
-def take_census(
-    space: Space,
-    run: Run,
-    max_length: int | None,
-    farthest: int,
-    work_dir: str | PathLike[str] | None = None,
-    client: Any = None,
-    any_rotation: bool = False,
-    step: Terms | None = None,
-    device: str = "cpu",
-) -> Census:
-    """The layers round the solved board. The error for a limit holds those that were finished.
+class CensusTerms(NamedTuple):
+    """What a census counts, and where."""
 
-    `step` may hold a mask or a subgroup.
-    """
+    max_length: int | None = None
+    farthest: int = 0  # so many of the last layer's boards are listed
+    any_rotation: bool = False
+    step: Terms = Terms()  # which may hold a mask or a subgroup
+    work_dir: str | PathLike[str] | None = None
+    client: Any = None  # of Dask
+    device: str = "cpu"
+
+
+def puzzle_to_count(puzzle: Puzzle, run: Run, terms: CensusTerms, what: str) -> Puzzle:
+    """The puzzle that has one board for each that the terms count. `what` cannot do without it."""
+    if terms.step.mask or terms.step.into:
+        puzzle = Quotient(puzzle, terms.step).puzzle_for(what)
+    if held := held_still(puzzle, run) if terms.any_rotation else puzzle:
+        return held
+    raise InputError(
+        f"{what} counts up to rotation only where one piece can be held still, as on a 2x2x2 "
+        "cube, and here none can; count in memory"
+    )
+
+
+def take_census(space: Space, run: Run, terms: CensusTerms) -> Census:
+    """The layers round the solved board. The error for a limit holds those that were finished."""
+    max_length, farthest, any_rotation, step, work_dir, client, device = terms
     if client is not None and work_dir is None:
         raise InputError("a cluster needs a work folder that its workers share")
     if device not in ("cpu", "gpu"):
         raise InputError(f"the device must be 'cpu' or 'gpu', not {quoted(device)}")
     if device == "gpu" and work_dir is not None:
         raise InputError("a census on a GPU takes no work folder")
-    pieces = space.puzzle.pieces
-    quotient = Quotient(space.puzzle, step) if step and (step.mask or step.into) else None
-    if quotient and (quotient.coloured or work_dir is not None or any_rotation or device == "gpu"):
-        space = Space(
-            quotient.puzzle_for("a census on disk, on a GPU or up to rotation"), space.small_work
-        )
-    puzzle = held_still(space.puzzle, run) if any_rotation else space.puzzle
+    puzzle, pieces = space.puzzle, space.puzzle.pieces
+    quotient = Quotient(puzzle, step) if step.mask or step.into else None
     counts, complete, boards = list[int](), False, []
     try:
         with ExitStack() as stack:
-            if quotient and not quotient.coloured:
-                counting = quotient.cosets(run, max_length)
-            elif work_dir is not None:
-                puzzle = puzzle or refuse_classes("a work folder")
+            if work_dir is not None:
+                puzzle = puzzle_to_count(puzzle, run, terms, "a work folder")
                 run.need(0, "a census in a work folder", compiled=True)  # before Numba is imported
                 from shortlex._engines.census.shards.census import work_folder
 
                 search = stack.enter_context(work_folder(puzzle, run, work_dir, client, max_length))
                 counting = search.resumed(max_length)
             elif device == "gpu":
-                counting = census_on_gpu(puzzle or refuse_classes("a GPU"), run, max_length)
-            elif puzzle is None:
-                counting = classes_in_memory(space, run, max_length)
+                puzzle = puzzle_to_count(puzzle, run, terms, "a GPU")
+                counting = census_on_gpu(puzzle, run, max_length)
+            elif quotient and not (quotient.coloured or any_rotation):
+                counting = quotient.cosets(run, max_length)
             else:
-                counted = space if puzzle is space.puzzle else Space(puzzle, space.small_work)
-                counting = census_in_memory(counted, run, max_length)
+                puzzle = quotient.puzzle_for("--any-rotation") if quotient else puzzle
+                held = held_still(puzzle, run) if any_rotation else puzzle
+                if (held or puzzle) is not space.puzzle:
+                    space = Space(held or puzzle, space.small_work)
+                counting = (census_in_memory if held else classes_in_memory)(space, run, max_length)
             for layers in stack.enter_context(closing(counting)):
                 if len(layers.counts) >= len(counts):  # a search may have begun again
                     counts, complete = layers.counts, layers.complete

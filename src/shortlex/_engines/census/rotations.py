@@ -11,7 +11,6 @@ one board for each class of rotated boards, which any engine can count, provided
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NoReturn
 
 from shortlex._model.errors import InputError
 from shortlex._model.moves import Move, Turn
@@ -48,14 +47,6 @@ def held_still(puzzle: Puzzle, run: Run) -> Puzzle | None:
         if boards and whole == boards * len(rotations):
             return reduced
     return None
-
-
-def refuse_classes(what: str) -> NoReturn:
-    """The error from an engine that needs a piece to be held still."""
-    raise InputError(
-        f"{what} counts up to rotation only where one piece can be held still, as on a 2x2x2 "
-        "cube, and here none can; count in memory"
-    )
 
 
 def _held_moves(moves: Iterable[Perm], cell: int, bringing: dict[int, Perm]) -> list[Perm] | None:
