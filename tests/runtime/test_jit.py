@@ -113,12 +113,15 @@ def test_bounds_checking_reaches_helpers_though_the_cache_is_warm(start, monkeyp
         start(first=2)
 
 
-def test_helpers_count_no_references_and_have_no_wrappers():
-    same = jit.helper(lambda values: values)
-    same.compile((numba.int64[::1],))
-    [code] = same.inspect_llvm().values()
-    assert not re.search(r"call .*@NRT_incref|cpython|cfunc", code)
-    assert "alwaysinline" in code
+def test_a_helper_is_inlined_and_counts_no_references():
+    @jit.helper
+    def item(values, at):
+        return values[at:][0]
+
+    both = numba.njit(lambda values: item(values, 1) + item(at=0, values=values))
+    assert both(VALUES) == 30_000
+    [code] = both.inspect_llvm().values()
+    assert not re.search(r"call .*@NRT_incref|(call|define) .*4item", code)
 
 
 def test_a_cached_kernel_loads_without_the_compiler_and_the_reserve_knows_it(tmp_path):

@@ -10,12 +10,12 @@ from __future__ import annotations
 import gc
 import pickle
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from inspect import unwrap
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -26,9 +26,10 @@ from numba.core.serialize import dumps
 from xxhash import xxh3_64_digest
 
 from shortlex._runtime.files import replacing
+from shortlex._runtime.jit.helpers import F, helper
 from shortlex._runtime.run import compiler, stop_if_abandoned
 
-F = TypeVar("F", bound=Callable[..., Any])
+__all__ = ["helper", "kernel"]
 
 _OURS = "shortlex."
 _RARER_COLLECTION = 30  # times; a choice
@@ -39,15 +40,6 @@ def kernel(function: F) -> F:
     dispatcher = numba.njit(function, nogil=True, error_model="numpy")
     dispatcher._cache = _Cache(function)
     return cast(F, dispatcher)
-
-
-def helper(function: F) -> F:
-    """A part of a kernel: compiled into each caller, with no reference counting of its arrays.
-
-    Python cannot call it, which saves a third of the time that compiling takes.
-    """
-    bare = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(F, numba.njit(function, error_model="numpy", forceinline=True, **bare))
 
 
 class _Canceller(event.Listener):  # type: ignore[misc]
@@ -120,7 +112,8 @@ class _Cache(NullCache):  # type: ignore[misc]
         return Path(form.locator.get_cache_path(), f"{name}-{_digest(variant).hex()}.nbc")
 
     def _checksum(self, signature: Any, content: bytes) -> bytes:
-        return _digest(self._function, *signature, kernel, helper, numba.__version__, more=content)
+        how = kernel, helper.__code__, numba.__version__
+        return _digest(self._function, *signature, *how, more=content)
 
 
 def _digest(*items: Any, more: bytes = b"") -> bytes:
