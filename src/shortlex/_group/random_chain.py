@@ -30,7 +30,7 @@ _CONFIRMATIONS = 24  # random elements in a row that must sift; each halves the 
 _RETURNS = 16  # how often the sample leaves a cell at home; it misses one with odds of e**-16
 _SPARE_SAMPLE = 100  # more elements, so that a tiny group has its confirmations too
 _SPARE_POOL = 8  # the pool holds so many elements beside the generators
-_MULTIPLIER, _INCREMENT = 25214903917, 11  # of the congruential generator of POSIX's drand48
+_MULTIPLIER, _INCREMENT = np.uint64(25214903917), np.uint64(11)  # those of POSIX's drand48
 
 
 class Transversals(NamedTuple):
@@ -109,9 +109,9 @@ def _invert(elements: Places, undone: Places) -> None:
 @kernel
 def _replace_products(pool: Places, elements: Places, product: Places) -> None:
     """Multiply one of the pool by another, and a running product by the result, over and over."""
-    seed = 1
+    seed = np.int64(1)
     for step in range(-WARM_UP * len(pool), len(elements)):
-        seed = (seed * _MULTIPLIER + _INCREMENT) & (2**48 - 1)
+        seed = np.int64(np.uint64(seed) * _MULTIPLIER + _INCREMENT) & (2**48 - 1)
         changed = (seed >> 32) % len(pool)
         other = (changed + 1 + ((seed >> 16) & 0xFFFF) % (len(pool) - 1)) % len(pool)
         for cell in range(len(product)):

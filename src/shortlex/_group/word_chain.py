@@ -22,6 +22,7 @@ from shortlex._group.fullness import random_elements
 from shortlex._group.powers import Powers
 from shortlex._group.random_chain import Array
 from shortlex._runtime.jit import helper, kernel
+from shortlex._runtime.jit.bits import next_seed
 from shortlex._runtime.run import Run
 
 FIRST, ORDER, COST, INVERSE = range(4)
@@ -134,7 +135,7 @@ def _sifts(entry: Array, places: Array, elements: Array) -> bool:
 @helper
 def _below(state: Array, bound: int) -> int:
     """A random number from 0 to `bound - 1`."""
-    state[SEED] = state[SEED] * 6364136223846793005 + 1442695040888963407
+    state[SEED] = next_seed(state[SEED])
     return int(((state[SEED] >> 33) & 0x7FFFFFFF) * bound >> 31)
 
 

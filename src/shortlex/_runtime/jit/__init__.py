@@ -37,7 +37,7 @@ _RARER_COLLECTION = 30  # times; a choice
 
 def kernel(function: F) -> F:
     """Compile on first call, release the GIL, and cache on disk where a folder is writable."""
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy")
+    dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     dispatcher._cache = _Cache(function)
     return cast(F, dispatcher)
 

@@ -72,6 +72,15 @@ def trailing_zeros(builder: Any, value: Any) -> Any:
     return builder.cttz(value, ir.IntType(1)(0))
 
 
+@operation(types.int64, types.int64)
+def next_seed(builder: Any, seed: Any) -> Any:
+    """A step of Knuth's congruential generator, whose high bits are random.
+
+    It wraps round, which Numba's own `*` on signed integers lets LLVM assume never happens.
+    """
+    return builder.add(builder.mul(seed, I64(6364136223846793005)), I64(1442695040888963407))
+
+
 @operation(types.uint64, ARRAY, types.int64)
 def load64(builder: Any, array: Any, offset: Any) -> Any:
     """The uint64 at any byte offset."""

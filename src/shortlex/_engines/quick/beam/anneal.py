@@ -29,6 +29,7 @@ from shortlex._model.moves import Word
 from shortlex._model.perm import Perm
 from shortlex._model.pieces import Board
 from shortlex._runtime.jit import kernel
+from shortlex._runtime.jit.bits import next_seed
 
 # These are estimates.
 _POWER = 0.6  # a piece costs its distance from home to this power
@@ -37,7 +38,6 @@ _TEMPERATURE = 0.42  # wrong pieces still wander, but few new ones arise
 _TAIL = 30  # moves that may change, for each cell
 _TRIES, _LAPS, _SWEEPS = 10, 2, 6_000  # each try adds so many laps of empty gates
 _CELL_COST = 12  # of a gate's cell in one sweep
-_MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407  # Knuth's random numbers
 
 
 class _Network(NamedTuple):
@@ -130,7 +130,7 @@ def _sweep(network: _Network, luck: Array, seed: int, sweeps: int) -> bool:
         for cell in range(size):
             holds[cell] = cell
         for gate in range(len(gates)):
-            seed = seed * _MULTIPLIER + _INCREMENT
+            seed = next_seed(seed)
             old, new = gates[gate], np.uint32((seed >> 32 & 0xFFFF) * (len(settings) - 1) >> 16)
             new = np.uint32(new + (new >= old))
             for at in range(window):

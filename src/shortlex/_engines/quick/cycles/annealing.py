@@ -29,6 +29,7 @@ from shortlex._engines.quick.cycles.macros import Macros
 from shortlex._engines.quick.cycles.points import Points
 from shortlex._group.random_chain import Array
 from shortlex._runtime.jit import helper, kernel
+from shortlex._runtime.jit.bits import next_seed
 from shortlex._runtime.run import Run
 
 TASK = "inserting 3-cycles"
@@ -126,7 +127,7 @@ class Annealer:
 @helper
 def _random(state: Array) -> int:
     """31 random bits."""
-    state[_SEED] = state[_SEED] * 6364136223846793005 + 1442695040888963407
+    state[_SEED] = next_seed(state[_SEED])
     return int(state[_SEED] >> 33 & 0x7FFFFFFF)
 
 
