@@ -22,7 +22,7 @@ gives 96 cosets, for a group of 663,552 elements.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 from operator import mul
 
@@ -51,15 +51,13 @@ class GoalSubgroup:
         self._whole = Group(pieces, [*map(sparse, dict.fromkeys([*moves, *generators]))])
         self.orbits = tuple(perms.orbits(pieces.cells, generators))
         self._known: dict[tuple[Board, int, int], Colourings | None] = {}
+        # Whether the moves and the subgroup together take a start to a target, but for some cells.
+        self.may_reach = lru_cache(maxsize=64)(partial(self._connects, self._whole))
 
     def solves(self, board: Board, target: Board, wrong: int) -> bool:
         """Whether some element takes the board to the target, but for `wrong` cells."""
         fits = meets(self._pieces, board, target, wrong, OrbitGoal(self.orbits))
         return fits and self._connects(self.group, board, target, wrong)
-
-    def may_reach(self, start: Board, target: Board, wrong: int) -> bool:
-        """Whether the moves and the subgroup together take the start to the target."""
-        return self._connects(self._whole, start, target, wrong)
 
     def index(self) -> int | None:
         """How many cosets the moves make of it, if it lies within their group and that is known."""

@@ -149,8 +149,7 @@ class Dispatcher:
 
     def for_puzzle(self, puzzle: Puzzle) -> Dispatcher:
         """A dispatcher with the same limits for another puzzle."""
-        old = self.planner
-        other = Dispatcher(Planner(puzzle, old.threads, old.memory, old.progress), self.timeout)
+        other = Dispatcher(self.planner.for_puzzle(puzzle), self.timeout)
         other.first_stop, other.overlaps = self.first_stop, self.overlaps
         return other
 
@@ -164,10 +163,8 @@ class Dispatcher:
         if table := self.small_table(expected):
             words = table.words_to([relabelled(bytes(s), bytes(t)) for s, t in pairs])
             return (UNREACHABLE if word is None else tuple(map(ord, word)) for word in words)
-        bulk = self.bulk(
-            expected, frozenset(self.puzzle.pieces.mode_of(target) for _, target in pairs)
-        )
-        if bulk is None:
+        modes = frozenset(self.puzzle.pieces.mode_of(target) for _, target in pairs)
+        if (bulk := self.bulk(expected, modes)) is None:
             return None
         import numpy as np
 

@@ -73,8 +73,12 @@ class Planner:
         """That of the puzzle whose solved board is `start`, which may have labels of its own."""
         from shortlex._engines.census.start import starting_from
 
+        return self if start is None else self.for_puzzle(starting_from(self.puzzle, start))
+
+    def for_puzzle(self, puzzle: Puzzle) -> Planner:
+        """A planner with the same resources for that puzzle: this one, if it is its own."""
         resources = self.threads, self.memory, self.progress
-        return self if start is None else Planner(starting_from(self.puzzle, start), *resources)
+        return self if puzzle is self.puzzle else Planner(puzzle, *resources)
 
     def bulk(self, run: Run, expected: int, modes: Collection[int] | None = None) -> Bulk | None:
         """A compiled look-up for targets in these modes (by default all), where one pays."""
@@ -88,13 +92,11 @@ class Planner:
         """
         if not query.terms.quick:
             return self.search(query, run, expected).answer()
-        answers = self.improvements(query, run, expected)
+        answers = until_stopped(self.improvements(query, run, expected))
         best = next(answers)
         try:
             for answer in answers:
                 best = answer
-        except LimitError:
-            pass
         except KeyboardInterrupt:
             raise Interrupted(best) from None
         return best
@@ -137,3 +139,10 @@ class Planner:
             # A slack of 0 leaves out `D U`, which prints as the same pair as `U D`.
             query = query._replace(terms=query.terms._replace(slack=0))
         return self.search(query, run)
+
+
+def until_stopped(improvements: Iterator[Answer]) -> Iterator[Answer]:
+    """Once there is a word, a limit is no error."""
+    yield next(improvements)
+    with suppress(LimitError):
+        yield from improvements

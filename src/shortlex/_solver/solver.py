@@ -13,14 +13,14 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from shortlex._load import load
-from shortlex._model.errors import InputError, LimitError, quoted
+from shortlex._model.errors import InputError, quoted
 from shortlex._model.given import with_given
 from shortlex._model.masks import step_terms
 from shortlex._model.puzzle import Puzzle, word_text
 from shortlex._model.query import Query, Terms, free_words
 from shortlex._runtime.memory import parse_size
 from shortlex._runtime.run import Progress, Run
-from shortlex._solver.planner import Planner
+from shortlex._solver.planner import Planner, until_stopped
 from shortlex._solver.results import Answer
 from shortlex._tables.outcomes import Census
 
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 class TermOptions(TypedDict, total=False):
     """What a word must meet, beside leading from the start to the target."""
 
+    timeout: float | None  # the seconds that the search may take
     max_length: int | None
     alternatives: Iterable[Any]  # targets that do as well
     wrong: int  # so many cells may differ from the target
@@ -48,6 +49,13 @@ class QuickOptions(TermOptions, total=False):
 
     quick: bool
     effort: float | None  # times the usual work
+
+
+class ListOptions(TermOptions, total=False):
+    """And which words a list holds."""
+
+    slack: int | None  # they may be so much longer than the shortest
+    limit: int | None  # the list ends after so many
 
 
 class GraphOptions(TypedDict, total=False):
@@ -91,19 +99,14 @@ class Solver:
         return copy, (self.puzzle,)
 
     def solve(
-        self,
-        target: Any = None,
-        *,
-        start: Any = None,
-        timeout: float | None = None,
-        **terms: Unpack[QuickOptions],
+        self, target: Any = None, *, start: Any = None, **terms: Unpack[QuickOptions]
     ) -> Answer:
         """The shortest word from `start` to `target`, and the first in move order among those.
 
         With `quick`, a short word without proof.
         """
         planner, query = self._asked(start, target, terms)
-        return planner.answer(query, self._run(timeout))
+        return planner.answer(query, self._run(terms.get("timeout")))
 
     def improve(
         self,
@@ -111,7 +114,6 @@ class Solver:
         *,
         start: Any = None,
         word: str | Iterable[str] | Answer | None = None,
-        timeout: float | None = None,
         **terms: Unpack[QuickOptions],
     ) -> Iterator[Answer]:
         """Ever better answers without proof, from `word` on if one is given.
@@ -120,53 +122,32 @@ class Solver:
         """
         planner, query = self._asked(start, target, {**terms, "quick": True})
         query = query if word is None else with_given(planner.puzzle, query, word_text(word))
-        return _until_stopped(planner.improvements(query, self._run(timeout)))
+        return until_stopped(planner.improvements(query, self._run(terms.get("timeout"))))
 
     def solve_all(
-        self,
-        target: Any = None,
-        *,
-        start: Any = None,
-        timeout: float | None = None,
-        slack: int | None = None,
-        limit: int | None = None,
-        **terms: Unpack[TermOptions],
+        self, target: Any = None, *, start: Any = None, **terms: Unpack[ListOptions]
     ) -> Iterator[Answer]:
         """Every shortest word in order, as it is found; with `slack`, longer ones too."""
-        planner, query = self._asked(start, target, terms, slack)
-        return planner.answers(query, self._run(timeout), _limit(limit))
+        planner, query = self._asked(start, target, terms, ListOptions)
+        return planner.answers(query, self._run(terms.get("timeout")), _limit(terms.get("limit")))
 
-    def count(
-        self,
-        target: Any = None,
-        *,
-        start: Any = None,
-        timeout: float | None = None,
-        slack: int | None = None,
-        limit: int | None = None,
-        **terms: Unpack[TermOptions],
-    ) -> int:
+    def count(self, target: Any = None, *, start: Any = None, **terms: Unpack[ListOptions]) -> int:
         """How many words `solve_all` gives."""
-        planner, query = self._asked(start, target, terms, slack)
-        return planner.count(query, self._run(timeout), _limit(limit))
+        planner, query = self._asked(start, target, terms, ListOptions)
+        return planner.count(query, self._run(terms.get("timeout")), _limit(terms.get("limit")))
 
     def solve_many(
-        self,
-        targets: Any = None,
-        *,
-        starts: Any = None,
-        timeout: float | None = None,
-        **terms: Unpack[QuickOptions],
+        self, targets: Any = None, *, starts: Any = None, **terms: Unpack[QuickOptions]
     ) -> Answers:
         """The answer to each row of lists or NumPy arrays; None for a row that has no word."""
         from shortlex._solver.dispatch import Dispatcher
         from shortlex._solver.many import solve_levels, solve_many
 
+        timeout = _seconds(terms.get("timeout"))
         if self.puzzle.blocks and starts is not None:
-            ask = partial(self._asked, given=terms)
-            return solve_levels(ask, starts, targets, _seconds(timeout))
-        dispatcher = Dispatcher(self._planner, _seconds(timeout))
-        return solve_many(dispatcher, starts, targets, self._terms(terms))
+            return solve_levels(partial(self._asked, given=terms), starts, targets, timeout)
+        dispatcher = Dispatcher(self._planner, timeout)
+        return solve_many(dispatcher, starts, targets, _terms(self.puzzle, terms, QuickOptions))
 
     def census(
         self,
@@ -254,35 +235,34 @@ class Solver:
         return self._planner.run(_seconds(timeout))
 
     def _asked(
-        self, start: Any, target: Any, given: Mapping[str, Any], slack: int | None = None
+        self, start: Any, target: Any, given: Mapping[str, Any], options: type = QuickOptions
     ) -> tuple[Planner, Query]:
         """The question and its planner, which is a new one for a new level of sliding blocks."""
-        if (puzzle := self.puzzle.for_start(start)) is not self.puzzle:
-            old = self._planner
-            solver = Solver(puzzle, threads=old.threads, memory=old.memory, progress=old.progress)
-            return solver._asked(None, target, given, slack)
-        end = None if target is None else self.puzzle.read(target, target=True)
-        terms = self._terms(given)._replace(slack=_whole_number(slack, "slack"))
-        return self._planner, Query(self.puzzle.read(start), end, terms)
+        puzzle = self.puzzle.for_start(start)
+        end = None if target is None else puzzle.read(target, target=True)
+        terms, begin = _terms(puzzle, given, options), start if puzzle is self.puzzle else None
+        return self._planner.for_puzzle(puzzle), Query(puzzle.read(begin), end, terms)
 
-    def _terms(self, given: Mapping[str, Any]) -> Terms:
-        for name in given.keys() - QuickOptions.__annotations__.keys():
-            raise TypeError(f"unexpected keyword argument {name!r}")
-        effort = given.get("effort")
-        if effort is not None and not (isinstance(effort, Real) and 0 < float(effort) < 10**9):
-            raise InputError(f"effort must be a number above 0, not {quoted(effort)}")
-        others = given.get("alternatives", ())
-        if isinstance(others, str | Mapping) or not isinstance(others, Iterable):
-            raise InputError("alternatives must be a list of boards")
-        return step_terms(self.puzzle, given.get("mask"), given.get("into"))._replace(
-            max_length=_whole_number(given.get("max_length"), "max_length"),
-            alternatives=tuple(self.puzzle.read(board, target=True) for board in others),
-            wrong=_whole_number(given.get("wrong"), "wrong") or 0,
-            any_rotation=bool(given.get("any_rotation")),
-            free=free_words(self.puzzle, given.get("free")),
-            quick=bool(given.get("quick")) or effort is not None,
-            effort=None if effort is None else float(effort),
-        )
+
+def _terms(puzzle: Puzzle, given: Mapping[str, Any], options: type) -> Terms:
+    for name in given.keys() - options.__annotations__.keys() - QuickOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    effort = given.get("effort")
+    if effort is not None and not (isinstance(effort, Real) and 0 < float(effort) < 10**9):
+        raise InputError(f"effort must be a number above 0, not {quoted(effort)}")
+    others = given.get("alternatives", ())
+    if isinstance(others, str | Mapping) or not isinstance(others, Iterable):
+        raise InputError("alternatives must be a list of boards")
+    return step_terms(puzzle, given.get("mask"), given.get("into"))._replace(
+        max_length=_whole_number(given.get("max_length"), "max_length"),
+        alternatives=tuple(puzzle.read(board, target=True) for board in others),
+        wrong=_whole_number(given.get("wrong"), "wrong") or 0,
+        any_rotation=bool(given.get("any_rotation")),
+        free=free_words(puzzle, given.get("free")),
+        slack=_whole_number(given.get("slack"), "slack"),
+        quick=bool(given.get("quick")) or effort is not None,
+        effort=None if effort is None else float(effort),
+    )
 
 
 def solve(
@@ -290,7 +270,6 @@ def solve(
     *,
     start: Any = None,
     puzzle: Puzzle | str = "magic",
-    timeout: float | None = None,
     **terms: Unpack[QuickOptions],
 ) -> Answer:
     """The shortlex word from `start` to `target`; each defaults to the solved board.
@@ -300,18 +279,11 @@ def solve(
     """
     if not isinstance(puzzle, Puzzle):
         puzzle = _magic() if puzzle == "magic" else load(puzzle)
-    return _solver(puzzle).solve(target, start=start, timeout=timeout, **terms)
+    return _solver(puzzle).solve(target, start=start, **terms)
 
 
 _magic = lru_cache(maxsize=1)(load)
 _solver = lru_cache(maxsize=1)(Solver)  # calls in a loop share the last puzzle's tables
-
-
-def _until_stopped(improvements: Iterator[Answer]) -> Iterator[Answer]:
-    """Once there is a word, a limit is no error."""
-    yield next(improvements)
-    with suppress(LimitError):
-        yield from improvements
 
 
 def _seconds(timeout: float | None) -> float | None:
@@ -329,9 +301,7 @@ def _limit(limit: int | None, name: str = "limit") -> int | None:
 def _whole_number(value: int | None, name: str, least: int = 0) -> int | None:
     if value is None:
         return None
-    try:
+    with suppress(TypeError):
         if index(value) >= least:
             return index(value)
-    except TypeError:
-        pass
     raise InputError(f"{name} must be a whole number from {least} up, not {quoted(value)}")
