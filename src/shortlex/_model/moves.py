@@ -14,9 +14,9 @@ from itertools import pairwise
 
 from shortlex._model import perm as perms
 from shortlex._model.cases import Conditional
-from shortlex._model.errors import InputError
+from shortlex._model.errors import InputError, quoted, repeated
 from shortlex._model.hints import NamedTuple
-from shortlex._model.limits import MAX_ROTATED_CELLS
+from shortlex._model.limits import MAX_CELLS, MAX_ROTATED_CELLS, check_limit, check_move_count
 from shortlex._model.perm import Perm
 
 Word = tuple[int, ...]  # numbers of the moves in play
@@ -150,6 +150,26 @@ class Move(NamedTuple):
 def _order(action: Action) -> int | None:
     """Kept, since each of a move's powers asks for it in turn."""
     return action.order()
+
+
+def check_moves(moves: Sequence[Move], cells: int) -> None:
+    """Refuse a name that cannot be typed, and an action that is no permutation of the cells."""
+    check_move_count(len(moves), cells)
+    for name, action in moves:
+        if not isinstance(name, str) or name.split() != [name]:
+            raise InputError(f"move name {quoted(name)} must be text, without spaces and not empty")
+        if isinstance(action, Slide):
+            continue  # the readers make it from the cells that there are
+        for perm in [action.perm] if isinstance(action, Turn) else [c.perm for c in action.cases]:
+            check_limit(size := len(perm), MAX_CELLS, "cells")
+            if size != cells:
+                raise InputError(f"move {quoted(name)} has {size} cells, but the board has {cells}")
+            try:
+                perms.check_cells(perm, cells)
+            except InputError as error:
+                raise InputError(f"move {quoted(name)}: {error}") from None
+    if (twice := repeated(move.name for move in moves)) is not None:
+        raise InputError(f"two moves are named {quoted(twice)}")
 
 
 def shortest_words(

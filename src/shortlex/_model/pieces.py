@@ -20,9 +20,7 @@ from shortlex._model.perm import Perm, apply
 Label = int | str
 Board = tuple[int, ...]  # one code a cell
 Piece = tuple[Label | None, int | None]  # label and twist; None is "any"
-Glued = frozenset[
-    tuple[int, str]
-]  # pieces that move as one: each one's set, and its label as typed
+Glued = frozenset[tuple[int, str]]  # pieces that move as one, each by its set and its typed label
 
 
 class PieceSet(NamedTuple):

@@ -15,13 +15,13 @@ from shortlex._model.board_text import PublicBoard, public_board
 from shortlex._model.boards import read_board
 from shortlex._model.cases import Conditional, Need
 from shortlex._model.cycle_text import CycleNotation
-from shortlex._model.errors import InputError, as_text, quoted, repeated
+from shortlex._model.errors import InputError, as_text, quoted
 from shortlex._model.hints import TYPE_CHECKING, Any, NamedTuple
 from shortlex._model.layout import Layout
-from shortlex._model.limits import MAX_CELLS, MAX_RULED_CELLS, check_limit, check_move_count
+from shortlex._model.limits import MAX_RULED_CELLS, check_limit
 from shortlex._model.metric import METRICS, is_algorithm, moves_in_play, split_picks
 from shortlex._model.move_table import MoveTable
-from shortlex._model.moves import Move, Slide, Turn, Word, power_name, rotation_group
+from shortlex._model.moves import Move, Turn, Word, check_moves, power_name, rotation_group
 from shortlex._model.pieces import Board, Glued, Label, Pieces, PieceSet
 from shortlex._model.words import (
     PairVocabulary,
@@ -125,7 +125,9 @@ class Puzzle:
         self.cells = self.pieces.cells
         self.goals = definition.goals or (self.pieces.solved,)
         known = [*definition.moves, *definition.extras]
-        _check_moves(definition, self.cells)
+        if not definition.moves:
+            raise InputError("a puzzle needs at least one move")
+        check_moves(known, self.cells)
         if metric == "slice":  # the half metric, on the single layers unless some are picked
             if not (definition.notation and definition.notation.layers):
                 raise InputError("the slice metric is for the catalogue's cube2, cube3 and cube:N")
@@ -384,33 +386,3 @@ def _unfolded(
     check_limit(sets[0].slots, MAX_RULED_CELLS, "cells in a puzzle with conditions")
     moves, extras = (tuple(for_each_blank(m, blank)) for m in (definition.moves, definition.extras))
     return definition._replace(moves=moves, extras=extras), Pieces(sets, blank), None
-
-
-def _check_move(move: Move, cells: int) -> None:
-    """Refuse a move whose name cannot be typed or whose action is no permutation of the cells."""
-    name, action = move
-    if not isinstance(name, str) or name.split() != [name]:
-        raise InputError(f"move name {quoted(name)} must be text, without spaces and not empty")
-    if isinstance(action, Slide):
-        return  # the readers make it from the cells that there are
-    for perm in [action.perm] if isinstance(action, Turn) else [c.perm for c in action.cases]:
-        check_limit(len(perm), MAX_CELLS, "cells")
-        if len(perm) != cells:
-            raise InputError(
-                f"move {quoted(name)} has {len(perm)} cells, but the board has {cells}"
-            )
-        try:
-            perms.check_cells(perm, cells)
-        except InputError as error:
-            raise InputError(f"move {quoted(name)}: {error}") from None
-
-
-def _check_moves(definition: Definition, cells: int) -> None:
-    known = [*definition.moves, *definition.extras]
-    if not definition.moves:
-        raise InputError("a puzzle needs at least one move")
-    check_move_count(len(known), cells)
-    for move in known:
-        _check_move(move, cells)
-    if (name := repeated(move.name for move in known)) is not None:
-        raise InputError(f"two moves are named {quoted(name)}")

@@ -76,9 +76,7 @@ def solve_many(dispatcher: Dispatcher, starts: Any, targets: Any, terms: Terms) 
     elif targets is None:
         ends = _solved_rows(puzzle, begins)
     _check_counts(begins, ends)
-    one_target = dispatcher.tables_serve(terms) and (
-        targets is not None or puzzle.goals == (puzzle.pieces.solved,)
-    )
+    one_target = targets is not None or puzzle.goals == (puzzle.pieces.solved,)
     if one_target and (found := _as_arrays(dispatcher, begins, ends, terms)):
         return found
     queries = [
@@ -92,12 +90,9 @@ def solve_levels(
     ask: Callable[[Any, Any], tuple[Planner, Query]], starts: Any, targets: Any, time: float | None
 ) -> Answers:
     """Each start is a level of sliding blocks, to which `ask` gives a planner of its own."""
-    levels = each_board(lambda board: board, starts, "start")
-    ends = (
-        [None] * len(levels)
-        if targets is None
-        else each_board(lambda board: board, targets, "target")
-    )
+    listed = partial(each_board, lambda board: board)
+    levels = listed(starts, "start")
+    ends = [None] * len(levels) if targets is None else listed(targets, "target")
     _check_counts(levels, ends)
     asked = each_board(lambda pair: ask(*pair), zip(levels, ends, strict=True), "level")[::-1]
     taken = (asked.pop() for _ in levels)  # so that a level's tables go once it is answered
@@ -140,7 +135,7 @@ def distances(boards: Any, planner: Planner, run: Run, max_length: int | None) -
 def _as_arrays(dispatcher: Dispatcher, starts: Rows, targets: Rows, terms: Terms) -> Answers | None:
     """Arrays go to the compiled look-up as they are, which spares a Python object for each row."""
     pieces = dispatcher.puzzle.pieces
-    if isinstance(targets, list):
+    if isinstance(targets, list) or not dispatcher.tables_serve(terms):
         return None
     import numpy as np
 
