@@ -126,6 +126,11 @@ def test_one_wrong_cell_does_not_hide_that_a_board_is_unreachable(solve):
     assert "unreachable" in solve(*asked, status=1)
 
 
+def test_the_powers_of_a_free_power_are_named_after_the_puzzles_own_move(solve):
+    assert solve("-p", "cube3", "--scramble", "U2 R", "--free", "U'") == ["R' (U2)"]
+    assert solve("-p", "megaminx", "--scramble", "U R", "--free", "U2") == ["R' (U')"]
+
+
 def test_free_moves_take_the_notation_that_picked_moves_do(solve):
     assert solve("-p", "cube:3", "--scramble", "M U M'", "--free", "M") == ["(M) U' (M')"]
     assert solve("-p", "cube3", "--scramble", "F R U R'", "--free", "(R U R')") == [

@@ -6,8 +6,7 @@ list of parts. The answer is the shortlex word of any part, so an engine only ev
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from math import gcd
+from collections.abc import Sequence
 from operator import ne
 
 from shortlex._model import perm as perms
@@ -20,7 +19,6 @@ from shortlex._model.perm import Perm
 from shortlex._model.pieces import Board, Pieces
 from shortlex._model.puzzle import Puzzle
 from shortlex._model.question import OrbitGoal, accepted_colours
-from shortlex._model.words import Vocabulary
 
 Moves = tuple[Move, ...]
 Mask = tuple[tuple[tuple[bool, bool], ...], ...]  # set by set, if each slot's label and twist count
@@ -128,43 +126,30 @@ def meets(
     return sum(c not in pieces.accepted(t) for c, t in zip(board, target, strict=True)) <= wrong
 
 
-def _always_legal(
-    puzzle: Puzzle, names: str | Sequence[str], what: str
-) -> Iterator[tuple[Move, int, int]]:
-    """Each named move's base, exponent and order. It need not be in play."""
-    refusal = InputError(f"{what} must be legal on every board, and this puzzle's are not")
-    if puzzle.rules:
-        raise refusal
-    known = [*puzzle.definition.moves, *puzzle.definition.extras]
-    picked = split_picks(names, known)
-    further = {move.name: move for move in puzzle.further_moves(picked)}
-    vocabulary = Vocabulary([*known, *puzzle.in_play, *further.values()])
-    for name in picked:
-        move, exponent = (further[name], 1) if name in further else vocabulary.single(name)
-        if (order := move.action.order()) is None:
-            raise refusal
-        yield move, exponent, order
+def _picked(puzzle: Puzzle, names: str | Sequence[str], what: str) -> Puzzle:
+    """The puzzle with these moves in play, as `--moves` would pick them."""
+    if not puzzle.move_table.has_one_mode:
+        raise InputError(f"{what} must be legal on every board, and this puzzle's are not")
+    if not (picked := split_picks(names, puzzle.definition.moves + puzzle.definition.extras)):
+        raise InputError(f"{what} are missing: name at least one")
+    return Puzzle.of(puzzle.definition, "listed", picked)
 
 
 def turns(puzzle: Puzzle, names: str | Sequence[str] | None, what: str) -> tuple[Perm, ...]:
-    """The permutations of some named moves, such as `U,D,R2`."""
-    if names is None:
-        return ()
-    if not (powers := [move.raised(by).perm for move, by, _ in _always_legal(puzzle, names, what)]):
-        raise InputError(f"{what} are missing: name at least one")
-    return tuple(powers)
+    """The permutations of some named moves, such as `U,D,R2`. They need not be in play."""
+    return () if names is None else _picked(puzzle, names, what).move_table.perms
 
 
 def free_words(puzzle: Puzzle, names: str | Sequence[str] | None) -> tuple[Moves, ...]:
     """A shortest word of these moves' powers for each thing that they can do, the empty first."""
     if names is None:
         return ()
-    powers: list[Move] = []
-    for move, exponent, order in _always_legal(puzzle, names, "free moves"):
-        check_limit(order, MAX_FREE, f"powers of the free move {quoted(move.name)}")
-        powers += map(move.raised, range(step := gcd(exponent, order), order, step))
-    if not powers:
-        raise InputError("no free move is named that changes a board")
+    free = _picked(puzzle, names, "free moves")
+    for move in free.in_play:
+        check_limit(
+            perms.order(move.perm), MAX_FREE, f"powers of the free move {quoted(move.name)}"
+        )
+    powers = Puzzle.of(free.definition, "half", free.picked).in_play
     refusal = f"the free moves combine in over {MAX_FREE} ways: pick fewer"
     return tuple(shortest_words(powers, puzzle.cells, MAX_FREE, refusal).values())
 
