@@ -8,13 +8,14 @@ are equal, since a carry loses a one. Hot indices are unsigned, which spares the
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shortlex._batch.forms import Form, Forms, Span
+from shortlex._batch.forms import MOST_FORMS, Form, Forms, Span
 from shortlex._runtime.jit import helper, kernel
 from shortlex._runtime.jit.bits import load64, store64
 from shortlex._tables.outcomes import NONE, STATUS_NAMES, Bulk
@@ -186,6 +187,7 @@ def _names(moves: Sequence[str], joiner: str) -> Names:
     return Names(padded, np.array([*map(len, rows)], np.int64), len(joiner), _bytes(letters))
 
 
+@lru_cache(MOST_FORMS)
 def _gaps(form: Form) -> Gaps:
     text = b"".join(form.gaps)
     begins = np.array([*accumulate(map(len, form.gaps), initial=0)], np.int64)
@@ -214,14 +216,11 @@ class CompiledScanner:
         self._names = _names(puzzle.moves, puzzle.joiner or "")
         self._longest = int(self._names.sizes[: len(puzzle.moves)].max())
         self._solved = np.tile(np.array(puzzle.pieces.solved, np.uint8), (ROWS, 1))
-        self._gaps: dict[Form, Gaps] = {}
 
     def answer(self, block: bytes, at: int, form: Form) -> Span:
         """The answers from `at` up to the first question that is not clean or of another form."""
-        if form not in self._gaps:
-            self._gaps[form] = _gaps(form)
         boards = np.empty((form.has_start + form.has_target, *self._solved.shape), np.uint8)
-        end, rows = self._scan(_bytes(block), at, self._gaps[form], self._labels, boards)
+        end, rows = self._scan(_bytes(block), at, _gaps(form), self._labels, boards)
         if not rows:
             return Span(at)
         starts = boards[0] if form.has_start else self._solved

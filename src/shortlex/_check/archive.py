@@ -16,6 +16,7 @@ from typing import IO, Any, NamedTuple
 from shortlex._check.marking import SPACING, mark_output, right_marks
 from shortlex._check.oracle import Oracle
 from shortlex._check.suite import Test, cases_a_test, random_tests
+from shortlex._formats.source import read_text
 from shortlex._judges.definitions import Case
 from shortlex._model.errors import InputError, quoted
 from shortlex._model.limits import check_limit
@@ -111,21 +112,17 @@ def read_tests(oracle: Oracle, place: Path) -> list[Test]:
         files, tests, size = {file.name.lower(): file for file in files_in(place, "*")}, [], 0
         for key in sorted((key for key in files if key.endswith(".in")), key=natural_order):
             name = files[key].name
-            text = _text(files[key])
+            text = read_text(name, files[key].read())
             oracle.run.need(size := size + len(text), "reading the tests")
             tests.append(Test(name, cases_of(oracle, text), text=text))
             for output in filter(None, (files.get(key[:-3] + end) for end in OUTPUTS)):
                 name = output.name
-                _check_output(oracle, tests[-1], _text(output))
+                _check_output(oracle, tests[-1], read_text(name, output.read()))
         if not tests:
             raise InputError("it holds no test: their names end in .in")
     except InputError as error:
         raise InputError(f"--tests {quoted(place / name, 200)}: {error}") from None
     return tests
-
-
-def _text(file: StoredFile) -> str:
-    return re.sub(r"\r\n?", "\n", decode_text(file.read()))
 
 
 def _check_output(oracle: Oracle, test: Test, output: str) -> None:

@@ -15,6 +15,7 @@ from pathlib import Path
 from shortlex._check.archive import StoredFile, files_in, members_of, natural_order
 from shortlex._check.sources import language_of
 from shortlex._check.wording import Wording
+from shortlex._formats.source import naming
 from shortlex._model.errors import InputError, quoted
 from shortlex._model.limits import check_limit
 
@@ -29,18 +30,13 @@ _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 
 def submissions_in(place: Path) -> list[list[StoredFile]]:
     """The files of each submission."""
-    try:
+    with naming(f"--class {quoted(place, 200)}"):
         if not (files := files_in(place, "**/*")):
             raise InputError("it is empty")
-    except InputError as error:
-        raise InputError(f"--class {quoted(place, 200)}: {error}") from None
-    tops = {top_of(file.name) for file in files}
-    if len(tops) == 1 and not (
-        place.is_dir() or _EXPORTED.match(files[0].name)
-    ):  # a folder, zipped whole
-        files = [
-            f._replace(name=name) for f in files if (name := f.name.split("/", 1)[-1])
-        ] or files
+    has_one_top = len({top_of(file.name) for file in files}) == 1
+    if has_one_top and not (place.is_dir() or _EXPORTED.match(files[0].name)):  # zipped whole
+        within = [file._replace(name=file.name.split("/", 1)[-1]) for file in files]
+        files = [file for file in within if file.name] or files
     found = {file: _EXPORTED.match(file.name) for file in files}
     is_canvas = len({m[2] for m in found.values() if m}) > 1  # `lab_101_` for all is no student
     students: dict[str, list[StoredFile]] = {}

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from shortlex._judges.templates import Templates, cut
+from shortlex._judges.templates import PLACEHOLDER, Templates
 from shortlex._judges.tokens import Tokens
 from shortlex._judges.typed import TypedBoards, Typing, typed_boards
 from shortlex._model.board_text import is_typable
@@ -189,22 +189,21 @@ class Judge(NamedTuple):
 
     def output(self, number: int, case: Case, word: Word | None, end: Board | None = None) -> str:
         """The answer to case `number` (from 1), where None is no word. It shows cells of `end`."""
-        templates, limit = self.templates, self.limit if case.limit is None else case.limit
-        if word is None or (limit is not None and len(word) > limit):
+        templates = self.templates
+        if word is None:
             return templates.no_answer.replace("{case}", str(number)) + "\n"
-        parts = list(
-            cut(templates.word if word or templates.no_move is None else templates.no_move)
-        )
-        for at in range(1, len(parts), 2):
-            name, _, cell = parts[at].partition(" ")
+
+        def shown(placeholder: re.Match[str]) -> str:
+            name, _, cell = placeholder[1].partition(" ")
             if cell:
                 board = end or self.puzzle.trail(case.start, word)[-1]
-                parts[at] = self.boards.label(board, int(cell) - 1)
-            elif name == "word":
-                parts[at] = self._spelt(case.start, word)
-            else:
-                parts[at] = str(number if name == "case" else len(word))
-        return "".join(parts) + "\n"
+                return self.boards.label(board, int(cell) - 1)
+            if name == "word":
+                return self._spelt(case.start, word)
+            return str(number if name == "case" else len(word))
+
+        template = templates.word if word or templates.no_move is None else templates.no_move
+        return re.sub(PLACEHOLDER, shown, template) + "\n"
 
     def _spelt(self, start: Board, word: Word) -> str:
         separator, size = self.templates.separator, self.templates.wrap or len(word) or 1

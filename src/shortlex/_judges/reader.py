@@ -12,7 +12,7 @@ import tomllib
 from shortlex._formats.source import at, naming, read_text
 from shortlex._formats.tree import Node
 from shortlex._judges.definitions import SPACINGS, Judge, check_puzzle, slides_distinct_pieces
-from shortlex._judges.templates import Templates, cut
+from shortlex._judges.templates import PLACEHOLDER, Templates
 from shortlex._judges.typed import Typing, typed_boards
 from shortlex._load import is_path, load
 from shortlex._model.board_text import fold
@@ -223,9 +223,9 @@ def _typing(given: Keys, puzzle: Puzzle) -> Typing:
 def _templates(node: Node, puzzle: Puzzle) -> Templates:
     keys = node.fields(["word"], ["no_move", "no_answer", "separator", "wrap", "moves"])
     texts = {key: _template(keys[key], puzzle) for key in Templates._fields[:3] if key in keys}
-    if not {"word", "length"} & set(cut(texts["word"])[1::2]):
+    if "{word}" not in texts["word"] and "{length}" not in texts["word"]:
         raise keys["word"].error("it shows neither {word} nor {length}")
-    if "no_answer" in texts and set(cut(texts["no_answer"])[1::2]) - {"case"}:
+    if "{" in texts.get("no_answer", "").replace("{case}", ""):
         raise keys["no_answer"].error("without an answer, only {case} is known")
     separator = keys["separator"].text() if "separator" in keys else None
     by_piece = _choice(keys, "moves", ["names", "pieces"]) == "pieces"
@@ -234,15 +234,13 @@ def _templates(node: Node, puzzle: Puzzle) -> Templates:
     names = map(str, puzzle.pieces.sets[0].labels) if by_piece else puzzle.moves
     if separator == "" and max(map(len, names)) > 1:
         raise keys["separator"].error("moves of several letters cannot run together")
-    no_answer = texts.get("no_answer", Templates().no_answer)
-    wrap = _number(keys, "wrap", 1)
-    return Templates(texts["word"], texts.get("no_move"), no_answer, separator, wrap, by_piece)
+    return Templates(**texts, separator=separator, wrap=_number(keys, "wrap", 1), by_piece=by_piece)
 
 
 def _template(node: Node, puzzle: Puzzle) -> str:
     text, size = node.text(), len(puzzle.pieces.sets[0].labels)
-    names = cut(text)[1::2]
-    if not len(names) == text.count("}") == sum(text.count(f"{{{n}}}") for n in set(names)):
+    names = re.findall(PLACEHOLDER, text)
+    if not len(names) == text.count("{") == text.count("}"):
         raise node.error("its braces do not pair up")
     for name in set(names) - {"case", "length", "word"}:
         if not re.fullmatch("cell [1-9][0-9]{0,5}", name) or int(name.split()[1]) > size:

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from shortlex._model.hints import NamedTuple
 
+PLACEHOLDER = r"\{([^{}]*)\}"
 _PATTERNS = {"case": r"\d{1,18}", "length": r"\d{1,18}", "word": ".*?", "cell": r"\S{1,20}"}
 
 
@@ -39,21 +40,10 @@ class Templates(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def cut(template: str) -> tuple[str, ...]:
-    """Text and the names of placeholders, in turn.
-
-    >>> cut("Case {case}: {word}")
-    ('Case ', 'case', ': ', 'word', '')
-    """
-    first, *rest = template.split("{")
-    return first, *(part for piece in rest for part in piece.partition("}")[::2])
-
-
-@lru_cache(maxsize=64)
 def _pattern(template: str) -> re.Pattern[str]:
     """For text in which each run of white space is one space."""
     items: list[str] = []
-    for at, part in enumerate(parts := cut(template)):
+    for at, part in enumerate(parts := re.split(PLACEHOLDER, template)):
         name = part.replace(" ", "_")
         if at % 2 == 0:
             items += map(re.escape, "".join(part.split()))
