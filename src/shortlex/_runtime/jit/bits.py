@@ -56,7 +56,8 @@ def operation(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], An
     return declare
 
 
-def _at(builder: Any, array: Any, offset: Any, kind: Any) -> Any:
+def byte_at(builder: Any, array: Any, offset: Any, kind: Any) -> Any:
+    """As `address`, for an ARRAY of an `operation`."""
     return builder.bitcast(builder.gep(array, [offset]), kind.as_pointer())
 
 
@@ -84,13 +85,13 @@ def next_seed(builder: Any, seed: Any) -> Any:
 @operation(types.uint64, ARRAY, types.int64)
 def load64(builder: Any, array: Any, offset: Any) -> Any:
     """The uint64 at any byte offset."""
-    return builder.load(_at(builder, array, offset, I64), align=1)
+    return builder.load(byte_at(builder, array, offset, I64), align=1)
 
 
 @operation(types.void, ARRAY, types.int64, types.uint64)
 def store64(builder: Any, array: Any, offset: Any, value: Any) -> None:
     """Write a uint64 at any byte offset."""
-    builder.store(value, _at(builder, array, offset, I64), align=1)
+    builder.store(value, byte_at(builder, array, offset, I64), align=1)
 
 
 @operation(types.void, ARRAY, types.uint64, types.uint64)

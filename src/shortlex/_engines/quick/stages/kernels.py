@@ -3,8 +3,11 @@
 Most children are scored and thrown away, so they are never made. For each sticker, one row holds
 what it adds to a key after each power, and the XOR of those rows is all the children's keys.
 
-A table is an open-addressed array of 16-bit entries: ten bits of the key, and the distance plus
-one. Unlike the optimal search's hash table it holds no board, which makes it small enough for the
+A table has buckets of four 16-bit entries: ten bits of the key, and the distance plus one. A key
+whose bucket is full is left out. That happens to one in 20, nearly all at the greatest distance,
+and it spares each look-up a loop whose end the processor cannot foresee, which was half its time.
+
+Unlike the optimal search's hash table it holds no board, which makes it small enough for the
 processor's cache. About one absent key in 500 then passes for present, and that only misleads the
 beam a little. But a coset that passed for one of the perimeter's would fill the beam with its
 boards and stall it, as on 2 of 10 Megaminxes. So the perimeter's slots also hold a second key.
@@ -17,16 +20,18 @@ from typing import NamedTuple
 import numpy as np
 
 from shortlex._group.random_chain import Array, Places
-from shortlex._runtime.jit import helper, kernel
+from shortlex._runtime.jit import helper, kernel, vectors
 from shortlex._runtime.jit.bits import load64, prefetch, trailing_zeros
+from shortlex._runtime.jit.vectors import LANES
 
 DEPTHS = 64  # an entry's low six bits hold less than this, and a score below it is a true distance
 MOST_TABLES = 16  # of a stage; a limit, since each costs every child a look-up
 SEEN = DEPTHS * MOST_TABLES + 1  # the score of a child that is not wanted, above any other
 _TAGS = 2**16 // DEPTHS  # the values of an entry's high bits
-_SPARE = 64  # slots at the end that are nobody's home, so that no look-up wraps round
+_BUCKET = 4  # entries, which are read as one integer
 _ONES = np.uint64(0x0001_0001_0001_0001)  # a 1 in each of four entries
 _MIX32, _MIX64 = 0x2F0B4C47, np.uint64(0x9E3779B97F4A7C15)  # any odd numbers with mixed bits
+_AHEAD = 32  # look-ups that are in flight; an estimate
 WHOLE = 2**32  # a share is counted in such parts
 
 
@@ -35,7 +40,7 @@ class Expansion(NamedTuple):
 
     cost: int
     powers: Places
-    after: Array  # [row, cell]: a random number for each power, two to a word, in blocks of eight
+    after: Array  # [row, cell]: a random number for each power, filled up to whole vectors
     terms: Array  # a sticker and its row, then its mate and that one's row
     ends: Array  # of each pattern's terms
 
@@ -77,45 +82,47 @@ class KeptChildren(NamedTuple):
 
 
 @helper
-def _child_keys(expansion: Expansion, board: Places, patterns: int, words: Array) -> None:
-    """Fill in `words[pattern]`, which read as 32-bit numbers is each child's key."""
+def _child_keys(expansion: Expansion, board: Places, keys: Array, patterns: int, at: int) -> None:
+    """Write the children's keys for the first patterns, from `keys[pattern, at]` onwards."""
     after, terms, begin = expansion.after, expansion.terms, 0
+    rows, cells, _ = after.strides
     for pattern in range(patterns):
         end = expansion.ends[pattern]
-        for block in range(after.shape[2] // 4):
-            first = second = third = fourth = np.uint64(0)  # these stay in registers
+        for lane in range(0, after.shape[2], LANES):
+            total = vectors.zeros()
             for term in range(np.uint64(begin), np.uint64(end)):
-                own = after[terms[term, 1], board[terms[term, 0]]]
-                mate = after[terms[term, 3], board[terms[term, 2]]]
-                first ^= own[4 * block] & mate[4 * block]
-                second ^= own[4 * block + 1] & mate[4 * block + 1]
-                third ^= own[4 * block + 2] & mate[4 * block + 2]
-                fourth ^= own[4 * block + 3] & mate[4 * block + 3]
-            words[pattern, 4 * block], words[pattern, 4 * block + 1] = first, second
-            words[pattern, 4 * block + 2], words[pattern, 4 * block + 3] = third, fourth
+                own = terms[term, 1] * rows + board[terms[term, 0]] * cells
+                mate = terms[term, 3] * rows + board[terms[term, 2]] * cells
+                total = vectors.xor_and(total, after, own + 4 * lane, mate + 4 * lane)
+            vectors.store(keys, 4 * (pattern * keys.shape[1] + at + lane), total)
         begin = end
 
 
 @helper
-def _home(key: int, slots: int) -> int:
-    """The key's own slot."""
-    return (np.int64(key) * _MIX32 & 0xFFFFFFFF) * (slots - _SPARE) >> 32  # type: ignore[return-value]
+def _home(key: int, places: int) -> int:
+    """The key's own among so many places."""
+    return (np.int64(key) * _MIX32 & 0xFFFFFFFF) * places >> 32  # type: ignore[return-value]
 
 
 @helper
-def _slot(tables: Array, table: int, key: int) -> int:
-    """Where the key is, or else the empty slot where it belongs.
+def _bucket(table: Array, key: int) -> int:
+    """The first slot of the key's bucket."""
+    return _home(key, len(table)) & -_BUCKET
 
-    Four entries are tried at once: `(x - _ONES) & ~x` sets the top bit of the first that is zero.
+
+@helper
+def _find(table: Array, key: int) -> tuple[int, int]:
+    """The key's slot and distance. An absent key has distance -1, and a free slot or else -1.
+
+    The whole bucket is tried at once: `(x - _ONES) & ~x` sets the top bit of its first zero entry.
     """
-    slot, tags = _home(key, tables.shape[1]), np.uint64(key % _TAGS * DEPTHS) * _ONES
-    while True:
-        entries = load64(tables, 2 * (table * tables.shape[1] + slot))
-        unlike = (entries ^ tags) & _ONES * np.uint64(2**16 - DEPTHS)
-        zeros = ((entries - _ONES) & ~entries | (unlike - _ONES) & ~unlike) & _ONES << np.uint64(15)
-        if zeros:
-            return slot + (trailing_zeros(zeros) >> 4)  # type: ignore[no-any-return]
-        slot += 4
+    first = _bucket(table, key)
+    entries = load64(table, 2 * first)
+    unlike = (entries ^ np.uint64(key % _TAGS * DEPTHS) * _ONES) & _ONES * np.uint64(2**16 - DEPTHS)
+    zeros = ((entries - _ONES) & ~entries | (unlike - _ONES) & ~unlike) & _ONES << np.uint64(15)
+    place = trailing_zeros(zeros) >> 4
+    entry = np.int64(entries) >> (16 * place & 63)
+    return (first + place, (entry & DEPTHS - 1) - 1) if zeros else (-1, -1)
 
 
 @kernel
@@ -123,17 +130,17 @@ def enter(
     expansion: Expansion, boards: Places, table: Array, checks: Array, depth: int, out: Places
 ) -> int:
     """Enter the boards' new children at this depth, while `out` has room. How many."""
-    words, made = np.empty((len(expansion.ends), expansion.after.shape[2]), np.uint64), 0
-    keys, second_keys = words.view(np.uint32)[0], words.view(np.uint32)[-1]
+    both, made = np.empty((len(expansion.ends), expansion.after.shape[2]), np.uint32), 0
+    keys, second_keys = both[0], both[-1]
     powers = expansion.powers
     for board in boards:
-        _child_keys(expansion, board, len(words), words)
+        _child_keys(expansion, board, both, len(both), 0)
         for power in range(len(powers)):
-            prefetch(table, 2 * _home(keys[power], table.shape[1]))
+            prefetch(table, 2 * _bucket(table, keys[power]))
         for power in range(len(powers)):
-            slot = _slot(table, 0, keys[power])
-            if not table[0, slot] and made < len(out) and slot < table.shape[1] - 4:
-                table[0, slot] = keys[power] % _TAGS * DEPTHS + depth + 1
+            slot, distance = _find(table, keys[power])
+            if distance < 0 <= slot and made < len(out):
+                table[slot] = keys[power] % _TAGS * DEPTHS + depth + 1
                 if len(checks):
                     checks[slot] = second_keys[power]
                 for sticker in range(len(board)):
@@ -147,36 +154,36 @@ def score(parents: Parents, stage: StageTables, seen: Array, out: ScoredChildren
     """Score a child by its distance if the perimeter has it, or else by the other tables' sum.
 
     The children of a board that is in the perimeter need only that table, and no second key.
+    Each table is read in a loop of its own, which fetches the buckets of later children meanwhile.
     """
     (tables, checks, beyond), (boards, scores, _, expansion, _) = stage, parents
-    (count, slots), powers = tables.shape, len(expansion.powers)
-    words = np.empty((count + 1, expansion.after.shape[2]), np.uint64)
-    keys = words.view(np.uint32)
+    totals, powers = out.scores, len(expansion.powers)
+    keys = np.empty((len(expansion.ends), len(totals) + LANES + _AHEAD), np.uint32)
     for parent in range(len(boards)):
-        inside = scores[parent] < DEPTHS
-        _child_keys(expansion, boards[parent], 1 if inside else count + 1, words)
-        for power in range(powers):
-            prefetch(seen, 4 * _home(keys[0, power], len(seen)))
-        for table in range(1 if inside else count):
-            for power in range(powers):
-                prefetch(tables, 2 * (table * slots + _home(keys[table, power], slots)))
-        for power in range(powers):
-            key = keys[0, power]
-            slot = np.uint64(_slot(tables, 0, key))
-            total = (tables[0, slot] & DEPTHS - 1) - 1
-            if total >= 0 and not inside and checks[slot] != keys[count, power]:
-                total = -1
-            if not 0 <= total < scores[parent] and seen[_home(key, len(seen))] == key:
-                total = SEEN
-            elif total < 0 and inside:
-                total = SEEN - 1
-            elif total < 0:
-                total = DEPTHS
-                for table in range(1, count):
-                    entry = tables[table, np.uint64(_slot(tables, table, keys[table, power]))]
-                    total += (entry & DEPTHS - 1) + (entry == 0) * beyond[table]
-            out.scores[parent, power], out.keys[parent, power] = total, key
-            out.counts[total] += 1
+        patterns = 1 if scores[parent] < DEPTHS else len(keys)
+        _child_keys(expansion, boards[parent], keys, patterns, parent * powers)
+    outside, count = np.zeros(len(totals) + _AHEAD, np.uint32), 0
+    table, own = tables[0], keys[0]
+    for child in range(np.uint32(len(totals))):
+        prefetch(table, 2 * _bucket(table, own[child + _AHEAD]))
+        key, before = own[child], scores[child // np.uint32(powers)]
+        slot, total = _find(table, key)
+        if total >= 0 and before >= DEPTHS and checks[slot] != keys[-1, child]:
+            total = -1
+        if not 0 <= total < before and seen[_home(key, len(seen))] == key:
+            total = SEEN
+        elif total < 0:
+            total = SEEN - 1 if before < DEPTHS else DEPTHS
+        totals[child], out.keys[child], outside[count] = total, key, child
+        count += total == DEPTHS
+    for pattern in range(1, len(tables)):
+        table, own, absent = tables[pattern], keys[pattern], beyond[pattern]
+        for at in range(count):
+            prefetch(table, 2 * _bucket(table, own[outside[at + _AHEAD]]))
+            distance = _find(table, own[outside[at]])[1]
+            totals[outside[at]] += 1 + distance + (distance < 0) * absent
+    for total in totals:
+        out.counts[total] += 1
 
 
 @kernel
@@ -198,12 +205,12 @@ def keep(
     powers, cells, (at, credit) = expansion.powers, boards.shape[1], out.state
     for parent in range(len(boards)):
         for power in range(len(powers)):
-            total = scored.scores[parent, power]
+            total = scored.scores[parent * len(powers) + power]
             credit += share * (total == worst)
             if total > worst or (total == worst and credit < WHOLE):
                 continue
             credit %= WHOLE
-            key = np.uint64(scored.keys[parent, power])
+            key = np.uint64(scored.keys[parent * len(powers) + power])
             for cell in range(cells):
                 out.boards[at, cell] = powers[power, boards[parent, cell]]
             for cell in range(0, cells * (total < min(DEPTHS, scores[parent])), 8):

@@ -44,7 +44,7 @@ _STALLED = 2.5  # a stage gives up after so many times the layers that it should
 _WIDER = 3  # and is tried again with a beam so many times as wide; both are estimates
 _SLACK = 10  # it ends so many layers after its first arrival, however few have arrived
 _LAST_WIDE = 0.3  # of the last stage's layers, those before it meets the perimeter: 5 on the cube
-_LAYER, _LOOKUP, _TERM, _CELL = 1e-4, 20e-9, 1e-9, 2.5e-9  # seconds, as timed on one core
+_LAYER, _LOOKUP, _TERM, _CELL = 1e-4, 10e-9, 0.15e-9, 2.5e-9  # seconds, as timed on one core
 
 
 class _Nodes(NamedTuple):
@@ -58,6 +58,8 @@ class _Nodes(NamedTuple):
         return _Nodes(self.boards[which], self.scores[which], self.numbers[which])
 
     def chunks(self) -> list[_Nodes]:
+        if len(self.numbers) <= _CHUNK:
+            return [self] if len(self.numbers) else []
         count, size = -(-len(self.numbers) // _CHUNK), len(self.numbers)
         spans = (slice(size * at // count, size * (at + 1) // count) for at in range(count))
         return [self.some(span) for span in spans]
@@ -196,7 +198,7 @@ def _price(stage: Stage, expansion: Expansion) -> float:
 
 
 def _scored(stage: Stage, seen: Array, parents: Parents) -> kernels.ScoredChildren:
-    shape, counts = (len(parents.numbers), len(parents.names)), np.zeros(SEEN + 1, np.int64)
-    out = kernels.ScoredChildren(np.empty(shape, np.uint16), np.empty(shape, np.uint32), counts)
+    size, counts = len(parents.numbers) * len(parents.names), np.zeros(SEEN + 1, np.int64)
+    out = kernels.ScoredChildren(np.empty(size, np.uint16), np.empty(size, np.uint32), counts)
     kernels.score(parents, stage.tables, seen, out)
     return out

@@ -25,10 +25,11 @@ from shortlex._group.cosets import ColouredTarget, ParityCells, StickerSet, coor
 from shortlex._group.power_subgroups import Subgroups
 from shortlex._group.random_chain import Array, Places, inverses
 from shortlex._runtime import store
+from shortlex._runtime.jit.vectors import LANES
 from shortlex._runtime.run import Run
 
 SLOTS = 2**21  # a limit, at which a table is built in under a second
-_LOAD = 0.55  # of the slots; an absent key then takes 3 tries on average, and we make 4 at once
+_LOAD = 0.55  # of the slots; with more, ever more keys would find their bucket full
 _OVERSIZE = 10  # a limit on a pattern's values for each slot: its nearest twentieth then fits
 _CHUNK = 2**15  # boards in one call of a kernel, which keeps Ctrl-C prompt
 _AT_ONCE = 4  # tables that are being filled, which limits the memory of their searches
@@ -78,7 +79,7 @@ class Stage:
                 chosen.append(one)
             widths = sorted(sum(len(part.stickers) for part in one) for one in chosen)
             run.need(int(SLOTS * (2 * (2 + len(chosen)) + _LOAD * sum(widths[-_AT_ONCE:]))), task)
-            rows = np.zeros((2 + len(chosen), 1, SLOTS), np.uint16)
+            rows = np.zeros((2 + len(chosen), SLOTS), np.uint16)
             checks = rows[:2].ravel().view(np.uint32)
             waiting = [self._fill([chosen[0], _checked(chosen[0])], rows[2], checks)]
             waiting += map(self._fill, zip(chosen[1:]), rows[3:], repeat(checks[:0]))
@@ -125,7 +126,7 @@ class Stage:
         by_cost = {cost: elements[self.costs == cost] for cost in np.unique(self.costs).tolist()}
         expansions = []
         for cost, some in ({0: np.arange(cells, dtype=np.uint8)[None]} | by_cost).items():
-            after = np.zeros((len(numbers), cells, -(-len(some) // 8) * 8), np.uint32)
+            after = np.zeros((len(numbers), cells, -(-len(some) // LANES) * LANES), np.uint32)
             after[:, :, : len(some)] = numbers[:, some.T]
-            expansions.append(Expansion(cost, some, after.view(np.uint64), shared, ends))
+            expansions.append(Expansion(cost, some, after, shared, ends))
         return expansions
