@@ -41,7 +41,7 @@ _LIMIT_EACH_QUESTION = ("batch", "judge", "check")  # in the others, the limits 
 # New objects between searches for garbage. Against Python's usual 700, this saves 4% of a small
 # question's time, and 12% of a batch that loads Numba.
 _YOUNG_OBJECTS = 40_000
-_AMPLE_MEMORY = 2**30  # an estimate of a limit beside which the compiler's garbage is nothing
+_AMPLE_MEMORY = 2**30  # under a lower limit the compiler's garbage must not pile up; an estimate
 MAX_DIGITS = 10**6  # of a rank or a count; 1,600! is already past Python's own limit
 
 
@@ -120,9 +120,10 @@ def _run(argv: list[str], own_process: bool) -> int:
     args.command, args.loading = program, nullcontext
     if args.timeout is None and args.memory is None:
         return int(command.run(args))
+    from shortlex._runtime.memory import parse_size
     from shortlex._runtime.watchdog import limited
 
-    if args.memory is not None and args.memory < _AMPLE_MEMORY:  # garbage must not pile up
+    if args.memory is not None and parse_size(args.memory) < _AMPLE_MEMORY:
         gc.set_threshold(*usual_pace)
     if name in _LIMIT_EACH_QUESTION or getattr(args, "serve", False):
         args.loading = lambda: limited(args.memory, None, own_process)

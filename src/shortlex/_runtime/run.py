@@ -231,10 +231,12 @@ class Run:
                 f"and the limit is {ram.size_text(ram.cap(self.memory))}{hint}"
             )
 
-    def map(self, task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
+    def map(
+        self, task: Callable[[T], R], items: Iterable[T], ahead: int = 2
+    ) -> Generator[R, None, None]:
         """`task` of each item, in order, on the threads.
 
-        Few tasks are queued ahead, so if each takes under 0.2 s then Ctrl-C is prompt.
+        So many for each thread are queued `ahead`. If each takes under 0.2 s, Ctrl-C is prompt.
         """
         if self.threads == 1:
             yield from map(task, items)
@@ -248,7 +250,7 @@ class Run:
         try:
             for item in items:
                 queued.append(pool.submit(task, item))
-                if len(queued) > 2 * self.threads:
+                if len(queued) > ahead * self.threads:
                     yield queued.popleft().result()
             while queued:
                 yield queued.popleft().result()

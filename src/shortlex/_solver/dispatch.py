@@ -30,6 +30,7 @@ Modes = frozenset[int] | None  # those of the targets; None is all
 
 BULK_FROM = 32  # fewer questions than this are not worth a whole table
 _MOMENT = 0.5  # seconds; a limit, which keeps Ctrl-C prompt. No word depends on it
+_AHEAD = 16  # rows that a thread may be ahead, since one cube in 25 takes a dozen times as long
 
 
 class Dispatcher:
@@ -123,7 +124,7 @@ class Dispatcher:
         while done < len(queries):
             yield None  # the first, which prepares what they share; later, one that was dropped
             done += 1
-            with closing(planner.run().map(hasty, islice(queries, done, None))) as answers:
+            with closing(planner.run().map(hasty, islice(queries, done, None), _AHEAD)) as answers:
                 for answer in takewhile(bool, answers):
                     done += 1
                     yield answer
