@@ -165,6 +165,16 @@ def test_files_and_networkx_hold_the_same_graph(tmp_path, capsys):
     assert dict(read.nodes(data="distance")) == networkx.shortest_path_length(graph, 0)
 
 
+@pytest.mark.parametrize("most", [3, 6, 7])
+@pytest.mark.parametrize("name", ["slide:2x2", "burnt-pancake:3", "lrx:5"])
+def test_the_census_beside_a_graph_is_the_usual_one(tmp_path, capsys, name, most):
+    """The farthest boards of the first two are at distance 6."""
+    line = ["census", "-p", name, "--json", "--max-length", str(most), "--farthest", "3"]
+    assert main(line) == main([*line, "--graph", str(tmp_path / "g.edges")]) == 0
+    alone, beside = capsys.readouterr().out.splitlines()
+    assert beside == alone
+
+
 def test_graphml_keeps_any_label_and_other_files_are_refused(tmp_path, capsys):
     file = tmp_path / "g.graphml"
     assert main(["census", "-p", "lrx:3", "--from", '["<&", "a", "a"]', "--graph", str(file)]) == 0

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
@@ -85,23 +86,27 @@ def _terms(args: Namespace, puzzle: Puzzle, client: Any = None) -> CensusTerms:
 
 def _count(args: Namespace, planner: Planner) -> Census:
     if args.graph is not None:
-        _write_graph(args, planner)
+        return _write_graph(args, planner)
     run = planner.run(args.timeout)
     with inputs.client_from(args, planner) as client:
         return take_census(planner.space, run, _terms(args, planner.puzzle, client))
 
 
-def _write_graph(args: Namespace, planner: Planner) -> None:
+def _write_graph(args: Namespace, planner: Planner) -> Census:
+    """The census is read off the graph, whose boards are in order within each distance."""
     from shortlex._engines.census.graph import graph_of
 
-    boards, distances, edges, moves = graph_of(
-        planner.space, planner.run(args.timeout), args.max_length
-    )
-    texts = (board_text(planner.puzzle.pieces, board.tolist()) for board in boards)
+    space, pieces = planner.space, planner.puzzle.pieces
+    boards, distances, edges, moves = graph_of(space, planner.run(args.timeout), args.max_length)
+    texts = (board_text(pieces, board.tolist()) for board in boards)
     if args.graph.lower().endswith(GRAPHML):
         write_file(args.graph, graphml(zip(texts, distances, strict=True), edges, moves))
     else:
         write_file(args.graph, edge_list(edges, moves))
+    counts = tuple(Counter(distances.tolist()).values())
+    complete = len(counts) - 1 != args.max_length or len(boards) == space.reach.boards()
+    farthest = boards[-counts[-1] :][: args.farthest].tolist()
+    return Census(counts, complete, tuple(public_board(pieces, board) for board in farthest))
 
 
 def _table(args: Namespace, rows: list[tuple[Puzzle, Census]]) -> list[str]:
