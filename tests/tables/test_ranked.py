@@ -4,23 +4,19 @@ import naive
 import numpy as np
 import pytest
 
-from shortlex._runtime.run import Run
+from shortlex._tables.lanes import LaneTable
 from shortlex._tables.outcomes import UNREACHABLE
 from shortlex._tables.ranked import RankedTable
-from shortlex._tables.small import SmallTable
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_random_puzzles(seed):
     rng = random.Random(seed)
     puzzle, successors = naive.random_puzzle(rng)
-    table = SmallTable(puzzle, range(puzzle.cells), puzzle.pieces.mode_of)
-    while not table.complete:
-        table.grow(Run())
     start = rng.sample(range(puzzle.cells), puzzle.cells)
     expected = naive.words_from(start, successors)
     targets = [*expected, *(tuple(rng.sample(start, len(start))) for _ in range(50))]
-    moves, lengths = RankedTable(puzzle, table).look_up(
+    moves, lengths = RankedTable(LaneTable(puzzle)).look_up(
         np.array([start] * len(targets), np.uint8), np.array(targets, np.uint8)
     )
     found = [

@@ -17,7 +17,8 @@ from shortlex._model.errors import InputError
 from shortlex._model.hints import TYPE_CHECKING
 from shortlex._model.limits import MAX_LINE_BYTES
 from shortlex._model.puzzle import Puzzle
-from shortlex._tables.lanes import MOST_CELLS, LaneTable
+from shortlex._tables.lanes import LaneTable
+from shortlex._tables.space import RANKED_CELLS
 
 if TYPE_CHECKING:
     from shortlex._batch.compiled import CompiledScanner
@@ -145,7 +146,7 @@ class Reader:
         questions = sample.count(forms.labels[0]) / 2 if forms.across else sample.count(b"\n")
         to_come = self._consumed + len(block) if size is None else size - self._consumed
         expected = round(questions / len(sample) * to_come)
-        fits_lanes = forms.single and len(forms.labels) <= MOST_CELLS
+        fits_lanes = forms.single and len(forms.labels) <= RANKED_CELLS
         table = dispatcher.small_table(expected) if fits_lanes else None
         enough = COMPILED_BEATS_LANES if isinstance(table, LaneTable) else COMPILED_BEATS_PARSER
         if expected >= enough and (bulk := dispatcher.bulk(expected)):

@@ -18,7 +18,6 @@ from operator import add, or_
 from shortlex._model.hints import Any
 from shortlex._model.puzzle import Puzzle
 
-MOST_CELLS = 8  # a lane has a bit for each tile
 TABLE_BYTES = 6 * 2**20
 _LOW = int(sys.byteorder == "big")  # where a rank has its low byte
 
@@ -91,7 +90,7 @@ class LaneTable:
         self._cells, size = puzzle.cells, factorial(puzzle.cells)
         numbers = "".join(map(chr, range(len(puzzle.moves))))
         self.letters = "".join(puzzle.moves) if puzzle.joiner == "" else numbers
-        self._numbers = str.maketrans(self.letters, numbers)
+        self.numbers = str.maketrans(self.letters, numbers)
         lanes, boards = Lanes(size), all_boards(puzzle.cells)
         renamings = (bytes(step.perm).ljust(256) for step in puzzle.move_table.steps(0) if step)
         moves = [lanes.ranks([column(b.translate(names)) for b in boards]) for names in renamings]
@@ -112,4 +111,4 @@ class LaneTable:
         rows = b"".join(boards)
         columns = [column(rows[cell :: self._cells]) for cell in range(self._cells)]
         words = map(self.words.__getitem__, Lanes(len(boards)).ranks(columns))
-        return (word and word.translate(self._numbers) for word in words)
+        return (word and word.translate(self.numbers) for word in words)

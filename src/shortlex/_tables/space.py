@@ -23,7 +23,7 @@ PLAIN_STEP = 300  # one move of one board in plain Python,
 PLAIN_QUESTION = 40_000  # and any question that is asked on its own
 _KEPT_BOARDS = 2_000_000
 _MODEST_BOARDS = 2**29
-_RANKED_CELLS = 9
+RANKED_CELLS = 8  # since a lane has a bit for each tile
 
 
 class Space:
@@ -108,26 +108,26 @@ class Space:
     @property
     def is_ranked(self) -> bool:
         """Whether that table also fits an array by Cantor rank."""
-        return self.puzzle.cells <= _RANKED_CELLS and self.has_one_table
+        return self.puzzle.cells <= RANKED_CELLS and self.has_one_table
 
     def one_table(self, run: Run) -> SmallTable | LaneTable | None:
         """That table, whole, if there is one: in lanes, which are quicker, where they serve."""
         if not self.has_one_table:
             return None
-        from shortlex._tables import lanes
-
         self.say(run, f"using a table in plain Python: there are at most {self.small:,} boards")
-        fits = run.memory is None or run.fits(lanes.TABLE_BYTES)
-        if self._lanes is None and self.puzzle.cells <= lanes.MOST_CELLS and fits:
-            run.check()
-            self._lanes = lanes.LaneTable(self.puzzle)
-        return self._lanes or self.whole_table(run)
-
-    def whole_table(self, run: Run) -> SmallTable:
-        """That table as a dict."""
-        return self.table(IDENTITY[: self.puzzle.cells], ModeReader()).grow_while(
+        root = IDENTITY[: self.puzzle.cells]
+        return self.lane_table(run) or self.table(root, ModeReader()).grow_while(
             lambda _: True, run
         )
+
+    def lane_table(self, run: Run) -> LaneTable | None:
+        """That table by Cantor rank, if it is ranked and fits."""
+        from shortlex._tables.lanes import TABLE_BYTES, LaneTable
+
+        if self._lanes is None and self.is_ranked and (run.memory is None or run.fits(TABLE_BYTES)):
+            run.check()
+            self._lanes = LaneTable(self.puzzle)
+        return self._lanes
 
     def table(self, root: bytes, mode_of: ModeReader, backward: bool = False) -> SmallTable:
         """The small table from this root, as far as it has grown."""

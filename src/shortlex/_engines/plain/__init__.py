@@ -187,11 +187,11 @@ class PlainEngine(Engine):
         """The one small table, as an array by Cantor rank."""
         pays = self.space.is_ranked and expected * PLAIN_QUESTION > COMPILED_START
         if self._ranked is None and pays:
-            table = self.space.whole_table(run)
-            if run.fits(0, compiled=True):
+            table = self.space.lane_table(run)
+            if table and run.fits(0, compiled=True):
                 from shortlex._tables.ranked import RankedTable
 
-                self._ranked = RankedTable(self.puzzle, table)
+                self._ranked = RankedTable(table)
         return self._ranked
 
     def _small_size(self, request: Request) -> int | None:
