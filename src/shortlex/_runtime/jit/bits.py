@@ -20,11 +20,9 @@ I8, I32, I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 ARRAY = None  # as the type of an argument: any contiguous array
 
 
-def address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any, kind: Any) -> Any:
+def byte_at(builder: Any, array: Any, offset: Any, kind: Any) -> Any:
     """IR for a pointer to a `kind` at a byte offset in an array."""
-    data = context.make_array(array_type)(context, builder, array).data
-    byte = builder.gep(builder.bitcast(data, I8.as_pointer()), [offset])
-    return builder.bitcast(byte, kind.as_pointer())
+    return builder.bitcast(builder.gep(array, [offset]), kind.as_pointer())
 
 
 def call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -38,8 +36,12 @@ def operation(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], An
 
     def declare(emit: Callable[..., Any]) -> Any:
         def generate(context: Any, builder: Any, typed: Any, values: Any) -> Any:
+            def data(array_type: Any, array: Any) -> Any:
+                fields = context.make_array(array_type)(context, builder, array)
+                return builder.bitcast(fields.data, I8.as_pointer())
+
             values = [
-                value if kind else address(context, builder, given, value, I64(0), I8)
+                value if kind else data(given, value)
                 for kind, given, value in zip(arguments, typed.args, values, strict=True)
             ]
             made = emit(builder, *values)
@@ -54,11 +56,6 @@ def operation(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], An
         return intrinsic(typer)
 
     return declare
-
-
-def byte_at(builder: Any, array: Any, offset: Any, kind: Any) -> Any:
-    """As `address`, for an ARRAY of an `operation`."""
-    return builder.bitcast(builder.gep(array, [offset]), kind.as_pointer())
 
 
 @operation(types.int64, types.uint64)
@@ -105,8 +102,8 @@ def set_bits(builder: Any, limbs: Any, limb: Any, bits: Any) -> None:
 def set_bit(builder: Any, limbs: Any, bit: Any) -> Any:
     """The same for one bit of the array. Gives 1 if it was not set before."""
     pointer = builder.gep(builder.bitcast(limbs, I64.as_pointer()), [builder.lshr(bit, I64(6))])
-    mask = builder.shl(I64(1), builder.and_(bit, I64(63)))
-    before = builder.and_(builder.atomic_rmw("or", pointer, mask, "monotonic"), mask)
+    bitmask = builder.shl(I64(1), builder.and_(bit, I64(63)))
+    before = builder.and_(builder.atomic_rmw("or", pointer, bitmask, "monotonic"), bitmask)
     return builder.zext(builder.icmp_unsigned("==", before, I64(0)), I64)
 
 

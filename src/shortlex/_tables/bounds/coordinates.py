@@ -142,4 +142,4 @@ def step_coordinates(
 @helper
 def step_board(deltas: Deltas, step: Any, old: Bytes, new: Bytes) -> None:
     """Write the board after a step."""
-    shuffle_row(old, deltas.picks[step], new)
+    shuffle_row(old, deltas.picks[step], new, len(new))

@@ -68,9 +68,9 @@ class BitmapSearch(LayerSearch):
         self._transitions, layout = transitions, transitions.layout
         chunks, bits = np.divmod(np.unique(seeds), layout.bits)
         super().__init__(len(chunks), layout.size, True, run)
-        size, masks = layout.bitmap_bytes + PADDING, (1 << bits % 8).astype(np.uint8)
+        size, ones = layout.bitmap_bytes + PADDING, (1 << bits % 8).astype(np.uint8)
         self.newer, self.older = np.zeros(size, np.uint8), np.zeros(size, np.uint8)
-        np.bitwise_or.at(self.newer, chunks * layout.chunk_bytes + bits // 8, masks)
+        np.bitwise_or.at(self.newer, chunks * layout.chunk_bytes + bits // 8, ones)
         self._grew = np.zeros(layout.cosets, np.bool_)
         self._grew[chunks // layout.chunks] = True
 
@@ -195,9 +195,9 @@ def _gather(
                 prefetch(bitmap, coming[k, 0] + fetched)
             fetched += 64  # a cache line
         if tables.bits <= 64:  # as on cubes; such a chunk needs half as many shuffles (70%)
-            gather_64(bitmap, table, shuffles, sources, gathered, chunk, offset)
+            gather_64(bitmap, table, shuffles, sources, len(sources), chunk, gathered, offset)
         else:
-            gather_128(bitmap, table, shuffles, sources, gathered, chunk, offset)
+            gather_128(bitmap, table, shuffles, sources, len(sources), chunk, gathered, offset)
 
 
 @helper
