@@ -72,11 +72,11 @@ def test_threads_share_the_layers_of_a_large_space():
     assert census(puzzle) == census(puzzle, most=100) == hashed
 
 
-def test_a_code_of_several_limbs():
+def test_a_board_of_many_fields():
     ring = {"L": [*range(1, 150), 0], "X": [1, 0, *range(2, 150)]}
     solved = [1, 1] + [0] * 148
     puzzle, words = shortlex.Puzzle(ring, solved), naive.words_from(solved, naive.turns(ring))
-    assert len(RankAutomaton.of(colouring_of(puzzle)).numbering().limbs) > 4
+    assert len(RankAutomaton.of(colouring_of(puzzle)).numbering().fields) > 8
     layers = census(puzzle, farthest=1)
     assert layers.counts == naive.counts(words)
     farthest = min(board for board, word in words.items() if len(word) == len(layers.counts) - 1)

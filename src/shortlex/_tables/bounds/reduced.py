@@ -48,7 +48,7 @@ from shortlex._tables.bounds.addressing import (
 )
 from shortlex._tables.bounds.coordinates import Bytes
 from shortlex._tables.bounds.goal import GoalFacts, Lookup, Numbers
-from shortlex._tables.dense.numbering import Boards, CellPart, coordinates_of, cut
+from shortlex._tables.dense.numbering import Boards, CellField, coordinates_of, cut
 from shortlex._tables.packed.ball import Ball
 from shortlex._tables.packed.packing import PackedMoves, Packing
 
@@ -188,7 +188,7 @@ class _FoldedTables:
         return _Classes(part.weights, segment, symmetry, boards[rows[least]])
 
     @cached_property
-    def _fields(self) -> list[tuple[CellPart, Boards]]:
+    def _fields(self) -> list[tuple[CellField, Boards]]:
         """The fields of the inner set, each with the colours of its cells for each of its values.
 
         The inner boards are too many to list. But a field spans only a few neighbouring blocks, so

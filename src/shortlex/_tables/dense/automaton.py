@@ -21,16 +21,16 @@ import numpy as np
 from shortlex._group.blocks import Cells
 from shortlex._group.invariants import Column
 from shortlex._tables.dense.colouring import TABLE_BYTES, Colouring
-from shortlex._tables.dense.numbering import Boards, CellPart, Numbering, Numbers, RankTables
+from shortlex._tables.dense.numbering import Boards, CellField, Numbering, Numbers, RankTables
 
-_MOST_COORDINATES = 2**16  # of a part: a place in a row then fits 16 bits
+_MOST_COORDINATES = 2**16  # of a field: its terms, and a place in a row, then fit 16 bits
 _MOST_STEPS = 2**21  # a limit on states times coordinates, for one block
 
 
 class _BlockStep(NamedTuple):
     """The automaton's step through one block."""
 
-    part: CellPart
+    field: CellField
     contents: Boards  # in order; other cells hold 0
     states: Numbers  # [state, content]: the next, or -1
     totals: Numbers  # [next state]: in how many ways the later blocks can be filled
@@ -60,57 +60,65 @@ class RankAutomaton:
             for block in orbit.blocks:
                 contents = np.zeros((len(orbit.contents), len(colouring.board)), np.uint8)
                 contents[:, block] = list(orbit.contents)
-                part = _block_part(contents, block, colours)
-                if part.size > _MOST_COORDINATES or len(keys) * part.size > _MOST_STEPS:
+                field = _block_field(contents, block, colours)
+                if field.size > _MOST_COORDINATES or len(keys) * field.size > _MOST_STEPS:
                     return None
                 after = _keys_after(colouring, at, keys)
                 keys = np.unique(after[after >= 0])
                 states = np.where(after < 0, -1, np.searchsorted(keys, after))
-                steps.append(_BlockStep(part, contents, states, keys))
+                steps.append(_BlockStep(field, contents, states, keys))
             keys = keys % prod(moduli)
         signatures = [np.unravel_index(key, moduli) if moduli else () for key in keys]
         accepted = np.array([colouring.allows([*map(int, each)]) for each in signatures])
         return cls(colouring, _minimised(steps, accepted))
 
     def numbering(self, most: int | None = None) -> Numbering:
-        """With parts of at most `most` coordinates, or else as large as is worth it."""
+        """With fields of at most `most` coordinates, or else as large as is worth it."""
         spans = self._spans(most or self._most_coordinates())
-        parts = [self._part(*span) for span in spans]
+        fields = [self._field(*span) for span in spans]
+        tails, places = self._paths(*spans[-1]), np.zeros(1 << fields[-1].width, np.uint16)
+        rows = np.cumsum([0, *np.bincount(tails.origins)])
+        places[fields[-1].coordinates(tails.boards)] = np.arange(rows[-1]) - rows[tails.origins]
         offsets, states, entries = [], [], []
-        for part, (first, last) in zip(parts, spans[:-1], strict=False):
+        for field, following, (first, last) in zip(fields, fields[1:], spans, strict=False):
             paths, count = self._paths(first, last), len(self._steps[first].states)
-            taken = paths.origins, part.coordinates(paths.boards)
-            totals, onward = np.zeros((2, count, 1 << part.bits), np.int64)
+            taken = paths.origins, field.coordinates(paths.boards)
+            totals, onward = np.zeros((2, count, 1 << field.width), np.int64)
             totals[taken], onward[taken] = paths.totals, paths.states
             offsets.append((totals.cumsum(axis=1) - totals).ravel())
-            states.append(onward.astype(np.int32).ravel())
-            entries.append(part.colours(paths.boards))
-        tails, places = self._paths(*spans[-1]), np.zeros(1 << parts[-1].bits, np.uint16)
-        rows = np.cumsum([0, *np.bincount(tails.origins)])
-        places[parts[-1].coordinates(tails.boards)] = np.arange(rows[-1]) - rows[tails.origins]
-        firsts = np.cumsum([0, *map(len, offsets[:-1])])
-        ranks = RankTables(firsts, np.concatenate(offsets), np.concatenate(states), places, rows)
-        return Numbering(parts, [*entries, tails.boards], ranks, self.colouring.size)
+            begins = sum(map(len, offsets)) + (onward << following.width)
+            states.append(
+                (rows[onward] if following is fields[-1] else begins).astype("i4").ravel()
+            )
+            entries.append(field.colours(paths.boards))
+        widths = np.array([field.width for field in fields])
+        ranks = RankTables(widths, np.concatenate(offsets), np.concatenate(states), places)
+        return Numbering(fields, [*entries, tails.boards], ranks, self.colouring.size)
 
     def prefixes(self, least: int) -> tuple[list[int], Boards, Numbers]:
         """The first cells that `least` or more paths fill; their colours, and first numbers."""
         for depth in range(1, len(self._steps) + 1):
             if len((paths := self._paths(0, depth)).totals) >= least:
                 break
-        return self._part(0, depth).cells, paths.boards, np.cumsum([0, *paths.totals])
+        return self._field(0, depth).cells, paths.boards, np.cumsum([0, *paths.totals])
 
     def _most_coordinates(self) -> int:
-        """Two parts that cover a few times the boards are enough, if their tables fit."""
+        """Two fields that cover a few times the boards are enough, if their tables fit."""
         colouring, most = self.colouring, _MOST_COORDINATES
-        bits = sum(log2(step.part.size) for step in self._steps)
-        entry_bytes = 4 * len(colouring.perms) * (1 + bits // 32) + len(colouring.board)
-        while most > 2 and most * (1 + bits // log2(most)) * entry_bytes > TABLE_BYTES:
+        bits = sum(log2(step.field.size) for step in self._steps)
+        while most > 2:
+            fields = 1 + bits // log2(most)
+            if (
+                fields * most * (2 * fields * len(colouring.perms) + len(colouring.board))
+                <= TABLE_BYTES
+            ):
+                break
             most //= 2
         return min(most, 16 * isqrt(colouring.size))
 
     def _spans(self, most: int) -> list[tuple[int, int]]:
-        """The steps of each part. The last is as long as it may be, since it makes the rows."""
-        sizes = [step.part.size for step in self._steps]
+        """The steps of each field. The last is as long as it may be, since it makes the rows."""
+        sizes = [step.field.size for step in self._steps]
         tail = len(sizes) - 1
         while tail and prod(sizes[tail - 1 :]) <= most:
             tail -= 1
@@ -121,17 +129,17 @@ class RankAutomaton:
                 cuts.append(at)
         return list(zip([*cuts, tail], [*cuts[1:], tail, len(sizes)], strict=True))
 
-    def _part(self, first: int, last: int) -> CellPart:
-        """Several steps' parts as one, in which the earlier are the higher digits."""
-        cells, weights, size = list[int](), np.zeros_like(self._steps[0].part.weights), 1
-        for part in (step.part for step in self._steps[first:last]):
-            cells, size = cells + part.cells, size * part.size
-            weights = weights * part.size + part.weights
-        return CellPart(cells, weights, size)
+    def _field(self, first: int, last: int) -> CellField:
+        """Several steps' fields as one, in which the earlier are the higher digits."""
+        cells, weights, size = list[int](), np.zeros_like(self._steps[0].field.weights), 1
+        for field in (step.field for step in self._steps[first:last]):
+            cells, size = cells + field.cells, size * field.size
+            weights = weights * field.size + field.weights
+        return CellField(cells, weights, size)
 
     def _paths(self, first: int, last: int) -> _Paths:
         origins = states = np.arange(len(self._steps[first].states))
-        totals = np.array([self.colouring.size])  # of an empty first part
+        totals = np.array([self.colouring.size])  # of an empty first field
         boards = np.zeros((len(states), len(self.colouring.board)), np.uint8)
         for step in self._steps[first:last]:
             path, content = np.nonzero(step.states[states] >= 0)
@@ -140,7 +148,7 @@ class RankAutomaton:
         return _Paths(origins, states, totals, boards)
 
 
-def _block_part(contents: Boards, block: Cells, colours: int) -> CellPart:
+def _block_field(contents: Boards, block: Cells, colours: int) -> CellField:
     """A coordinate in the order of the contents. A cell that tells no more apart is no digit."""
     weights, size = np.zeros((contents.shape[1], colours), np.int64), 1
     told_apart = np.zeros(len(contents) - 1, bool)  # each content from the next
@@ -152,7 +160,7 @@ def _block_part(contents: Boards, block: Cells, colours: int) -> CellPart:
             size = size * len(shown)
             told_apart = told_apart | differs
             weights[cell, shown] = range(len(shown))
-    return CellPart(list(block), weights, size)
+    return CellField(list(block), weights, size)
 
 
 def _keys_after(colouring: Colouring, at: int, keys: Numbers) -> Numbers:

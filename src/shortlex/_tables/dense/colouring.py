@@ -33,7 +33,7 @@ from shortlex._model.puzzle import Puzzle
 from shortlex._tables.dense.layout import MAX_NUMBERS
 
 TABLE_BYTES = 2**24  # a limit on the moves' look-up tables, so that they stay in the last cache
-SPAN = 2048  # numbers that share a flag in a search: 64 limbs, which one mask can describe
+SPAN = 2048  # numbers that share a flag in a search: 64 limbs, as many as a bitmask has bits
 _MOST_CELLS = 256  # a colour must fit a byte
 _MOST_UNMET = 64  # numbers for each board; that is 16 bytes, which a hash table takes too
 _MOST_SIGNATURES = 2**10  # a limit; the columns past it are left out, which only adds unmet boards

@@ -1,12 +1,12 @@
 """Where the moves take a colouring's numbers, a batch at a time, without making any board.
 
-A board is one *entry* from each part of the numbering. For each permutation that some move makes,
+A board is one *entry* from each field of the numbering. For each permutation that some move makes,
 a table has what each entry adds to the coordinates of the board's image. The boards of a row share
 all their entries but the last, so the sum of those terms, the *head*, is made once for the row. An
-image then costs one look-up for its coordinates, and one for each part to rank them.
+image then costs two look-ups for each field: one for its coordinate, and one to rank it.
 
-A ring of 16 black and 16 white tiles has two parts of 65,536 entries, and rows of up to 12,870
-boards. The table for its three moves takes 1.6 MB.
+A ring of 16 black and 16 white tiles has two fields of 65,536 entries, and rows of up to 12,870
+boards. The table for its three moves takes 1.8 MB.
 """
 
 from __future__ import annotations
@@ -31,12 +31,9 @@ class ImageTables(NamedTuple):
     """What the kernels need."""
 
     ranks: RankTables
-    fields: Numbers  # [part]: the limb that has its coordinate, the lowest bit, and how many
     size: int
-    perms: int  # how many distinct permutations the moves make
-    perm_of: Numbers  # [mode, move]: which of them; -1 where the move is illegal
-    terms: NDArray[np.uint32]  # [entry, limb * perms + perm]
-    modes: NDArray[np.uint16]  # [entry]: what it adds to the board's mode, which is a sum too
+    perm_of: Numbers  # [mode, move]: which distinct permutation it makes; -1 where it is illegal
+    terms: NDArray[np.uint16]  # [entry, perm * fields + field]; and last, what it adds to the mode
 
     @classmethod
     def of(cls, colouring: Colouring, numbering: Numbering, backward: bool = False) -> ImageTables:
@@ -46,33 +43,31 @@ class ImageTables(NamedTuple):
         for mode, move in np.ndindex(perm_of.shape):
             if step := moves.steps(mode)[move]:
                 perm_of[step.mode if backward else mode, move] = numbers[step.perm]
-        reader = ModeArrays.of(colouring.mode_of, *numbering.weights.shape)
-        modes = numbering.terms(reader.terms[reader.rows].T)
-        terms = np.empty((len(modes), len(numbering.limbs), len(numbers)), np.uint32)
-        for perm, at in numbers.items():
-            for limb, weights in enumerate(numbering.limbs[:, perm if backward else inverse(perm)]):
-                terms[:, limb, at] = numbering.terms(weights)
-        tables = perm_of, terms.reshape(len(modes), -1), modes.astype(np.uint16)
-        return cls(numbering.ranks, numbering.fields, numbering.size, len(numbers), *tables)
+        pushes = (list(perm if backward else inverse(perm)) for perm in numbers)
+        sums = (field.weights[push] for push in pushes for field in numbering.fields)
+        modes = ModeArrays.of(colouring.mode_of, numbering.cells, numbering.colours)
+        columns = [numbering.terms(weights) for weights in sums]
+        columns.append(numbering.terms(modes.terms[modes.rows].T))
+        return cls(numbering.ranks, numbering.size, perm_of, np.stack(columns, axis=1))
 
 
 class ImageScratch(NamedTuple):
     """One caller's own arrays. They remember the present row, so numbers must come in order."""
 
-    # [1 + part]: the part's entry, the range of numbers that share the entries so far, and the
+    # [1 + field]: the field's entry, the range of numbers that share the entries so far, and the
     # state after it. Row 0 has all the numbers, and what to add to one to get its last entry.
     cursor: Numbers
-    heads: Numbers  # like a row of `terms`, and then the head's share of the mode
+    heads: Numbers  # like a row of `terms`
     tails: Numbers  # the last entries of the numbers at hand
     found: Numbers
 
     @classmethod
     def of(cls, tables: ImageTables) -> ImageScratch:
         """With the cursor before the first number."""
-        cursor = np.zeros((len(tables.fields), 4), np.int64)
+        cursor = np.zeros((len(tables.ranks.widths), 4), np.int64)
         cursor[0, _END] = tables.size
         tails, found = np.empty((2, _BATCH + AHEAD + tables.perm_of.shape[1]), np.int64)
-        return cls(cursor, np.zeros(tables.terms.shape[1] + 1, np.int64), tails, found)
+        return cls(cursor, np.zeros(tables.terms.shape[1], np.int64), tails, found)
 
 
 @helper
@@ -81,7 +76,7 @@ def find_images(
 ) -> tuple[int, int]:
     """Fill `found` from the first numbers: how many were used, and how many images they have."""
     cursor, heads, tails, found = scratch
-    is_plain = len(tables.fields) == 2 and len(tables.perm_of) == 1
+    is_plain = len(cursor) == 2 and len(tables.perm_of) == 1
     most, used, count = min(len(numbers), max(1, _BATCH // len(moves))), 0, 0
     while used < most:
         if numbers[used] >= cursor[-1, _END]:
@@ -92,13 +87,14 @@ def find_images(
             row, used = row + 1, used + 1
         for move in moves:
             if is_plain:
-                perm = tables.perm_of[0, move]
-                _plain_images(tables, perm, heads[perm], tails[:row], found[count:])
+                _plain_images(tables, heads, tables.perm_of[0, move], tails[:row], found[count:])
                 count += row
                 continue
             for at in range(row):
                 tail = np.uint64(tails[at])
-                perm = tables.perm_of[np.uint64(heads[-1] + tables.modes[tail]), np.uint64(move)]
+                perm = tables.perm_of[
+                    np.uint64(heads[-1] + tables.terms[tail, -1]), np.uint64(move)
+                ]
                 if perm >= 0:
                     found[np.uint64(count)] = _image(tables, heads, tail, perm)
                     count += 1
@@ -109,58 +105,53 @@ def find_images(
 def _seek(tables: ImageTables, scratch: ImageScratch, number: int) -> None:
     """Move the cursor on to the number's row, and sum that row's head."""
     ranks, cursor, heads, first_entry = tables.ranks, scratch.cursor, scratch.heads, 0
-    for part in range(len(ranks.firsts)):
-        bits = tables.fields[part, 2]
-        if number >= cursor[part + 1, _END]:
-            first, start = ranks.firsts[part] + (cursor[part, _STATE] << bits), cursor[part, _START]
-            at = last_at_most(ranks.offsets, first, bits, number - start)
-            is_last = at + 1 == first + (1 << bits)
-            cursor[part + 1, _ENTRY] = first_entry + at - first
-            cursor[part + 1, _START] = start + ranks.offsets[at]
-            cursor[part + 1, _END] = (
-                cursor[part, _END] if is_last else start + ranks.offsets[at + 1]
+    for field in range(len(cursor) - 1):
+        width = ranks.widths[field]
+        if number >= cursor[field + 1, _END]:
+            first, start = cursor[field, _STATE], cursor[field, _START]
+            at = _last_at_most(ranks.offsets, first, width, number - start)
+            is_last = at + 1 == first + (1 << width)
+            cursor[field + 1, _ENTRY] = first_entry + at - first
+            cursor[field + 1, _START] = start + ranks.offsets[at]
+            cursor[field + 1, _END] = (
+                cursor[field, _END] if is_last else start + ranks.offsets[at + 1]
             )
-            cursor[part + 1, _STATE] = ranks.states[at]
-        first_entry += 1 << bits
-    cursor[0, _ENTRY] = first_entry + ranks.rows[cursor[-1, _STATE]] - cursor[-1, _START]
+            cursor[field + 1, _STATE] = ranks.states[at]
+        first_entry += 1 << width
+    cursor[0, _ENTRY] = first_entry + cursor[-1, _STATE] - cursor[-1, _START]
     for column in range(len(heads)):
         total = 0
-        for part in range(1, len(cursor)):
-            entry = np.uint64(cursor[part, _ENTRY])
-            total += tables.terms[entry, column] if column + 1 < len(heads) else tables.modes[entry]
+        for field in range(1, len(cursor)):
+            total += tables.terms[np.uint64(cursor[field, _ENTRY]), column]
         heads[column] = total
 
 
 @helper
-def last_at_most(offsets: Numbers, first: int, bits: int, number: int) -> int:
-    """A binary search, without branches, among the 2^`bits` offsets from `first` on."""
-    for bit in range(bits - 1, -1, -1):
+def _last_at_most(offsets: Numbers, first: int, width: int, number: int) -> int:
+    """A binary search, without branches, among the 2^`width` offsets from `first` on."""
+    for bit in range(width - 1, -1, -1):
         first += (offsets[np.uint64(first + (1 << bit))] <= number) << bit
     return first
 
 
 @helper
 def _image(tables: ImageTables, heads: Numbers, tail: Any, perm: int) -> int:
-    ranks, fields, number, state = tables.ranks, tables.fields, 0, np.int64(0)
-    for part in range(len(fields)):
-        column, bits = np.uint64(fields[part, 0] * tables.perms + perm), fields[part, 2] & 63
-        limb = heads[column] + tables.terms[tail, column]
-        coordinate = limb >> (fields[part, 1] & 63) & (1 << bits) - 1
-        if part + 1 == len(fields):
-            number += ranks.places[np.uint64(coordinate)]
-        else:
-            at = np.uint64(ranks.firsts[part] + (state << bits) + coordinate)
-            number, state = number + ranks.offsets[at], np.int64(ranks.states[at])
-    return number
+    ranks, terms, number, state = tables.ranks, tables.terms, 0, np.int64(0)
+    last = (perm + 1) * len(ranks.widths) - 1
+    for column in range(perm * len(ranks.widths), last):
+        at = np.uint64(state + heads[np.uint64(column)] + terms[tail, np.uint64(column)])
+        number, state = number + ranks.offsets[at], np.int64(ranks.states[at])
+    coordinate = heads[np.uint64(last)] + terms[tail, np.uint64(last)]
+    return number + int(ranks.places[np.uint64(coordinate)])
 
 
 @helper
 def _plain_images(
-    tables: ImageTables, perm: int, head: int, tails: Numbers, found: Numbers
+    tables: ImageTables, heads: Numbers, perm: int, tails: Numbers, found: Numbers
 ) -> None:
-    """The same for two parts and one mode, without which a ring's census takes 40% longer."""
-    offsets, places, terms = tables.ranks.offsets, tables.ranks.places, tables.terms
-    bits = tables.fields[0, 2] & 63
+    """The same for two fields and one mode, without which a ring's census takes 85% longer."""
+    terms, first, last = tables.terms, np.uint64(2 * perm), np.uint64(2 * perm + 1)
+    offsets, places = tables.ranks.offsets[heads[first] :], tables.ranks.places[heads[last] :]
     for at in range(len(tails)):
-        limb = head + terms[np.uint64(tails[at]), np.uint64(perm)]
-        found[at] = offsets[np.uint64(limb & (1 << bits) - 1)] + places[np.uint64(limb >> bits)]
+        tail = np.uint64(tails[at])
+        found[at] = offsets[terms[tail, first]] + places[terms[tail, last]]

@@ -49,8 +49,8 @@ class BitmapLayout(NamedTuple):
         """The largest chunks and cosets that the radices allow. Level 0 always numbers cosets."""
         bottom = _first_level_within(radices, CHUNK_BITS)
         top = _first_level_within(radices[:bottom], COSET_CHUNKS)
-        parts = radices[:top], radices[top:bottom], radices[bottom:]
-        return cls(prod(parts[0]), prod(parts[1]), prod(parts[2]), top, bottom)
+        cosets, chunks, bits = map(prod, (radices[:top], radices[top:bottom], radices[bottom:]))
+        return cls(cosets, chunks, bits, top, bottom)
 
     @property
     def size(self) -> int:

@@ -166,7 +166,7 @@ def aligned_zeros(size: int, boundary: int) -> NDArray[np.uint8]:
 
 
 def _shuffles(bit_perms: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The byte that holds each bit, then its mask. If unaligned, they slow a sweep by 20%."""
+    """The byte that holds each bit, then its bitmask. Unaligned, they slow a sweep by 20%."""
     shape = len(bit_perms), 2, CHUNK_BITS
     shuffles = aligned_zeros(2 * CHUNK_BITS * len(bit_perms), _CACHE_LINE).reshape(shape)
     shuffles[:, 0, : bit_perms.shape[1]] = bit_perms >> 3
