@@ -31,10 +31,14 @@ from shortlex._tables.meaning import moves_meaning
 
 Sorter = ThreeCycles | BufferSort  # a way to every 3-cycle of one orbit
 
-_FORMAT = 2  # of the stored macros, and of the way in which they are found
+_FORMAT = 3  # of the stored macros, and of the way in which they are found
 # A macro of 4 pieces may be as long as its orbit's shortest 3-cycle. One of 3 pieces may have so
 # many letters more. One of 5 or 6 must have so many fewer: longer ones gained nothing on globes.
 _SLACK = 2
+# Orbits share a tier only if a 3-cycle is as short as `[r, U s U']`. Otherwise each that goes before
+# another may find shorter ones: on the Big Chop 20 letters in place of 36, and words of 960 moves in
+# place of 1,230.
+_SHARED = 8
 # Limits. An orbit that is past one of the first four is sorted through a buffer.
 _TABLE_POINTS = 256  # whose table takes 32 MB
 _TABLE_STEPS = 600_000_000  # triples of points times letters: about a second
@@ -110,6 +114,9 @@ class TierSearch:
                 shape = points.cells.shape[1], points.twists, self._has_table(points, own.min())
                 shapes.setdefault(shape, {})[number] = own.min()
         for _, shortest in sorted(shapes.items()):
+            best = min(shortest, key=shortest.__getitem__)
+            if shortest[best] > _SHARED:
+                shortest = {best: shortest[best]}
             macros = self._short(found, shortest)
             if numbers := [number for number in shortest if self._sorter(number, macros)]:
                 if len(numbers) < len(shortest):
