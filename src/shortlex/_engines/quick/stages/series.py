@@ -89,7 +89,9 @@ class SeriesFinder:
             self._add(subset)
         while self._waiting:
             band = sorted(self._waiting.pop(min(self._waiting)), key=lambda one: one.order)
-            # A subgroup is promising if its series is short for the number of boards it solves.
+            # A subgroup is promising if its series is short beside what its boards would cost the
+            # stage above. That one has about twice the moves, so a move gains a bit more there.
+            # Without that bit the 5x5x5's series is half a move longer, and four others the same.
             excess = {one: self._visit(one) - one.boards / (1 + one.gain) for one in band}
             for one in sorted(band, key=excess.__getitem__)[:_GROWN]:
                 run.work(TASK, len(self._series), None, "subgroups")
