@@ -59,9 +59,8 @@ class RandomChain:
 
     def contains(self, elements: Places) -> Array:
         """Which of the elements are in the group."""
-        held = np.empty(len(elements), np.bool_)
-        _sift_all(elements.copy(), self.base, self._rows, self._returns, held)
-        return held
+        cells = np.arange(len(self.base), dtype=np.uint8)
+        return lift(self.transversals, elements, cells, len(cells) + 1)[0]
 
     @cached_property
     def orbits(self) -> Array:
@@ -92,18 +91,14 @@ def sample(generators: Places, count: int) -> Places:
     return elements
 
 
+@kernel
 def inverses(elements: Places) -> Places:
     """The inverse of each row."""
     undone = np.empty(elements.shape, np.uint8)
-    _invert(elements, undone)
-    return undone
-
-
-@kernel
-def _invert(elements: Places, undone: Places) -> None:
     for row in range(len(elements)):
         for cell in range(elements.shape[1]):
             undone[row, elements[row, cell]] = cell
+    return undone
 
 
 @kernel
@@ -131,12 +126,6 @@ def _sift(element: Places, base: Array, rows: Array, returns: Places) -> int:
             for cell in range(len(base)):
                 element[cell] = returns[row, element[cell]]
     return -1
-
-
-@kernel
-def _sift_all(elements: Places, base: Array, rows: Array, returns: Places, held: Array) -> None:
-    for row in range(len(elements)):
-        held[row] = _sift(elements[row], base, rows, returns) < 0
 
 
 @kernel
@@ -178,6 +167,7 @@ def _schreier_sims(sample: Places, base: Array, rows: Array, returns: Places, ke
         newest += depths[newest] >= 0
 
 
+@kernel
 def lift(
     chain: Transversals, boards: Places, target: Places, patience: int
 ) -> tuple[Array, Places]:
@@ -186,20 +176,7 @@ def lift(
     With repeated colours this is a backtracking search, given up after `patience` steps a board.
     Each row starts its choices elsewhere, so equal boards get different elements.
     """
-    found, elements = np.zeros(len(boards), np.bool_), np.empty_like(boards)
-    _lift(chain, boards, target, patience, found, elements)
-    return found, elements
-
-
-@kernel
-def _lift(
-    chain: Transversals,
-    boards: Places,
-    target: Places,
-    patience: int,
-    found: Array,
-    elements: Places,
-) -> None:
+    found, elements = np.zeros(len(boards), np.bool_), np.empty(boards.shape, np.uint8)
     base, starts, factors = chain
     cells = len(base)
     products = np.empty((cells + 1, cells), np.uint8)  # of the factors chosen so far
@@ -227,3 +204,4 @@ def _lift(
             found[board] = True
             for cell in range(cells):
                 elements[board, cell] = products[depths[level], cell]
+    return found, elements

@@ -35,9 +35,9 @@ _FORMAT = 3  # of the stored macros, and of the way in which they are found
 # A macro of 4 pieces may be as long as its orbit's shortest 3-cycle. One of 3 pieces may have so
 # many letters more. One of 5 or 6 must have so many fewer: longer ones gained nothing on globes.
 _SLACK = 2
-# Orbits share a tier only if a 3-cycle is as short as `[r, U s U']`. Otherwise each that goes before
-# another may find shorter ones: on the Big Chop 20 letters in place of 36, and so words of 960
-# moves in place of 1,230.
+# Orbits share a tier only if a 3-cycle is as short as `[r, U s U']`. Otherwise each that goes
+# before another may find shorter ones: on the Big Chop 20 letters in place of 36, and so words of
+# 960 moves in place of 1,230.
 _SHARED = 8
 # Limits. An orbit that is past one of the first four is sorted through a buffer.
 _TABLE_POINTS = 256  # whose table takes 32 MB

@@ -32,7 +32,7 @@ _BUCKET = 4  # entries, which are read as one integer
 _ONES = np.uint64(0x0001_0001_0001_0001)  # a 1 in each of four entries
 _MIX32, _MIX64 = 0x2F0B4C47, np.uint64(0x9E3779B97F4A7C15)  # any odd numbers with mixed bits
 _AHEAD = 32  # look-ups that are in flight; an estimate
-WHOLE = 2**32  # a share is counted in such parts
+_WHOLE = 2**32  # a share is counted in such parts
 
 
 class Expansion(NamedTuple):
@@ -46,11 +46,11 @@ class Expansion(NamedTuple):
 
 
 class Parents(NamedTuple):
-    """Boards with their scores and numbers, and an expansion with the names of its powers."""
+    """Boards with their scores and the first's number, and an expansion with its powers' names."""
 
     boards: Places
     scores: Array
-    numbers: Array
+    first: int
     expansion: Expansion
     names: Array
 
@@ -63,14 +63,6 @@ class StageTables(NamedTuple):
     beyond: Array  # for each table, what an absent key counts as
 
 
-class ScoredChildren(NamedTuple):
-    """For each child of some boards its score and its key, and how many have each score."""
-
-    scores: Array
-    keys: Array
-    counts: Array
-
-
 class KeptChildren(NamedTuple):
     """Each child's board and score, its parent's number, and the name of its power."""
 
@@ -78,7 +70,7 @@ class KeptChildren(NamedTuple):
     scores: Array
     parents: Array
     names: Array
-    state: Array  # how many there are, and the credit for ties
+    state: Array  # how many there are, the credit for ties, and how many score 0
 
 
 @helper
@@ -150,20 +142,23 @@ def enter(
 
 
 @kernel
-def score(parents: Parents, stage: StageTables, seen: Array, out: ScoredChildren) -> None:
+def score(stage: StageTables, seen: Array, parents: Parents) -> tuple[Array, Array, Array, int]:
     """Score a child by its distance if the perimeter has it, or else by the other tables' sum.
 
-    The children of a board that is in the perimeter need only that table, and no second key.
+    It returns the scores, the keys, how many have each score, and how many boards are outside the
+    perimeter. The children of the others need only that table, and no second key.
     Each table is read in a loop of its own, which fetches the buckets of later children meanwhile.
     """
     (tables, checks, beyond), (boards, scores, _, expansion, _) = stage, parents
-    totals, powers = out.scores, len(expansion.powers)
+    powers, far = len(expansion.powers), 0
+    totals, counts = np.empty(len(boards) * powers, np.uint32), np.zeros(SEEN + 1, np.uint32)
     keys = np.empty((len(expansion.ends), len(totals) + LANES + _AHEAD), np.uint32)
     for parent in range(len(boards)):
+        far += scores[parent] >= DEPTHS
         patterns = 1 if scores[parent] < DEPTHS else len(keys)
         _child_keys(expansion, boards[parent], keys, patterns, parent * powers)
     outside, count = np.zeros(len(totals) + _AHEAD, np.uint32), 0
-    table, own = tables[0], keys[0]
+    table, own, firsts = tables[0], keys[0], np.empty(len(totals), np.uint32)
     for child in range(np.uint32(len(totals))):
         prefetch(table, 2 * _bucket(table, own[child + _AHEAD]))
         key, before = own[child], scores[child // np.uint32(powers)]
@@ -174,7 +169,7 @@ def score(parents: Parents, stage: StageTables, seen: Array, out: ScoredChildren
             total = SEEN
         elif total < 0:
             total = SEEN - 1 if before < DEPTHS else DEPTHS
-        totals[child], out.keys[child], outside[count] = total, key, child
+        totals[child], firsts[child], outside[count] = total, key, child
         count += total == DEPTHS
     for pattern in range(1, len(tables)):
         table, own, absent = tables[pattern], keys[pattern], beyond[pattern]
@@ -182,35 +177,41 @@ def score(parents: Parents, stage: StageTables, seen: Array, out: ScoredChildren
             prefetch(table, 2 * _bucket(table, own[outside[at + _AHEAD]]))
             distance = _find(table, own[outside[at]])[1]
             totals[outside[at]] += 1 + distance + (distance < 0) * absent
-    for total in totals:
-        out.counts[total] += 1
+    for one in totals:
+        counts[one] += 1
+    return totals, firsts, counts, far
+
+
+@helper
+def _cutoff(counts: Array, width: int) -> tuple[int, int]:
+    """The worst score in a layer of this width, and the share of its children that have room."""
+    worst = 0
+    while worst < SEEN - 1 and counts[worst] < width:
+        worst, width = worst + 1, width - counts[worst]
+    return worst, min(_WHOLE, _WHOLE * width // max(1, counts[worst]))
 
 
 @kernel
 def keep(
-    parents: Parents,
-    scored: ScoredChildren,
-    worst: int,
-    share: int,
-    seen: Array,
-    out: KeptChildren,
+    parents: Parents, totals: Array, keys: Array, counts: Array, seen: Array, out: KeptChildren
 ) -> None:
-    """Make the new children that score below `worst`, and `share / WHOLE` of those at it.
+    """Make the best new children, given how many of the whole layer's have each score.
 
     A child that has come nearer within the perimeter is known by its whole board, so that the lower
     subgroup is reached in many ways. Any other is known by its key, so that no dead end can fill
     the beam.
     """
-    boards, scores, numbers, expansion, names = parents
-    powers, cells, (at, credit) = expansion.powers, boards.shape[1], out.state
+    boards, scores, first, expansion, names = parents
+    powers, cells, (at, credit, zeros) = expansion.powers, boards.shape[1], out.state
+    worst, share = _cutoff(counts, len(out.scores))
     for parent in range(len(boards)):
         for power in range(len(powers)):
-            total = scored.scores[parent * len(powers) + power]
+            total = totals[parent * len(powers) + power]
             credit += share * (total == worst)
-            if total > worst or (total == worst and credit < WHOLE):
+            if total > worst or (total == worst and credit < _WHOLE):
                 continue
-            credit %= WHOLE
-            key = np.uint64(scored.keys[parent * len(powers) + power])
+            credit %= _WHOLE
+            key = np.uint64(keys[parent * len(powers) + power])
             for cell in range(cells):
                 out.boards[at, cell] = powers[power, boards[parent, cell]]
             for cell in range(0, cells * (total < min(DEPTHS, scores[parent])), 8):
@@ -218,6 +219,6 @@ def keep(
                 key ^= key >> np.uint64(32)
             slot = _home(np.uint32(key), len(seen))  # type: ignore[arg-type]
             if seen[slot] != np.uint32(key):  # it may push an older key out
-                seen[slot], out.parents[at], out.names[at] = key, numbers[parent], names[power]
-                out.scores[at], at = total, at + 1
-    out.state[0], out.state[1] = at, credit
+                seen[slot], out.parents[at], out.names[at] = key, first + parent, names[power]
+                out.scores[at], at, zeros = total, at + 1, zeros + (total == 0)
+    out.state[0], out.state[1], out.state[2] = at, credit, zeros

@@ -24,13 +24,14 @@ layers. So Python drives each layer, and shares it among the threads.
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import partial
+from functools import partial, reduce
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
 
 from shortlex._engines.quick.stages import kernels
-from shortlex._engines.quick.stages.kernels import DEPTHS, SEEN, WHOLE, Expansion, Parents
+from shortlex._engines.quick.stages.kernels import DEPTHS, SEEN, Expansion, Parents
 from shortlex._engines.quick.stages.stage import Stage
 from shortlex._group.random_chain import Array, Places, inverses, lift
 from shortlex._runtime.run import Run
@@ -48,21 +49,19 @@ _LAYER, _LOOKUP, _TERM, _CELL = 1e-4, 10e-9, 0.15e-9, 2.5e-9  # seconds, as time
 
 
 class _Nodes(NamedTuple):
-    """Boards, with the score of each and its number in the search."""
+    """Boards, with the score of each. In the search they are numbered from `first` on."""
 
     boards: Places
     scores: Array
-    numbers: Array
-
-    def some(self, which: slice | Array) -> _Nodes:
-        return _Nodes(self.boards[which], self.scores[which], self.numbers[which])
+    first: int
 
     def chunks(self) -> list[_Nodes]:
-        if len(self.numbers) <= _CHUNK:
-            return [self] if len(self.numbers) else []
-        count, size = -(-len(self.numbers) // _CHUNK), len(self.numbers)
-        spans = (slice(size * at // count, size * (at + 1) // count) for at in range(count))
-        return [self.some(span) for span in spans]
+        count, size = -(-len(self.scores) // _CHUNK), len(self.scores)
+        spans = [slice(size * at // count, size * (at + 1) // count) for at in range(count)]
+        return [_Nodes(self.boards[one], self.scores[one], self.first + one.start) for one in spans]
+
+
+_Arrivals = dict[int, tuple[Places, Array]]  # by the length of their words: boards, and numbers
 
 
 class StagedBeam:
@@ -83,10 +82,11 @@ class StagedBeam:
         again with a wider beam, as long as the work so far is less than `patience`.
         """
         self._nodes, cells = starts.shape
-        arrivals = {0: _Nodes(starts, np.zeros(len(starts), np.uint16), np.arange(len(starts)))}
+        arrivals = {0: (starts, np.arange(len(starts)))}
         each = 8 * (sum(stage.layers for stage in stages) + cells) + 500  # about the bytes a board
-        self._run.need(int(each * _NARROWEST), "the beam of the stages")
         widest, share = min(_WIDEST, int(self._run.room() / each)), 0.0
+        if widest < _NARROWEST:
+            self._run.need(int(each * _NARROWEST), "the beam of the stages")
         spans = [stage.layers * (_LAST_WIDE if stage.is_last else 1) for stage in stages]
         for at, stage in enumerate(stages):
             share = max(share, (work - self.work) / sum(spans[at:]))
@@ -96,109 +96,104 @@ class StagedBeam:
             while not (arrivals := self._cross(stage, entrants, width, min(end, bound))):
                 if bound <= end or self.work > patience or (width := _WIDER * width) > widest:
                     return None
-        node, path = int(arrivals[min(arrivals)].numbers[0]), []
+        node, path = int(arrivals[min(arrivals)][1][0]), []
         for first, parents, names in reversed(self._history):
             if node >= first:
                 path.append(int(names[node - first]))
                 node = int(parents[node - first])
         return node, path[::-1]
 
-    def _cross(
-        self, stage: Stage, entrants: dict[int, _Nodes], width: int, end: int
-    ) -> dict[int, _Nodes]:
-        """The boards that reach the lower subgroup, by the length of their words."""
+    def _cross(self, stage: Stage, entrants: _Arrivals, width: int, end: int) -> _Arrivals:
+        """The boards that reach the lower subgroup."""
         seen = np.zeros(_REMEMBERED * width + 2**12, np.uint32)
         due: dict[int, list[Parents]] = defaultdict(list)  # by the length of their children
-        arrivals: dict[int, _Nodes] = {}
+        arrivals: _Arrivals = {}
         as_it_is, *expansions = stage.expansions
         names = [stage.powers[stage.costs == one.cost] for one in expansions]
         length, wanted = min(entrants), 1 if stage.is_last else width // 2
         while length < end and wanted > 0:
-            for name in (AS_IT_IS, INVERTED)[: 1 + self._invertible] if length in entrants else ():
-                for some in self._entering(stage, entrants[length], name):
-                    due[length].append(Parents(*some, as_it_is, np.array([AS_IT_IS])))
+            if length in entrants:
+                boards = stage.parities.widened(entrants[length][0])
+                for name in (AS_IT_IS, INVERTED)[: 1 + self._invertible]:
+                    for some in self._entering(boards, entrants[length][1], name):
+                        due[length].append(Parents(*some, as_it_is, np.array([AS_IT_IS])))
             if due[length]:
-                going = self._layer(stage, due.pop(length), width, seen)
-                parents = going.chunks()
-                if len(going.numbers) < _SPARSE * width:  # it may be running out of new keys
+                going, has_zeros = self._layer(stage, due.pop(length), width, seen)
+                parents, size = going.chunks(), len(going.scores)
+                if size < _SPARSE * width:  # it may be running out of new keys
                     seen.fill(0)
                     if self._invertible and not stage.is_last:
-                        parents += self._entering(stage, going, INVERTED)
+                        numbers = going.first + np.arange(size)
+                        parents += self._entering(going.boards, numbers, INVERTED)
                 for one, own in zip(expansions, names, strict=True):
                     due[length + one.cost] += (Parents(*some, one, own) for some in parents)
-                if not going.scores.all() and len((arrived := self._inside(stage, going)).numbers):
+                if has_zeros and len((arrived := self._inside(stage, going))[0]):
                     arrivals[length] = arrived
-                    wanted, end = wanted - len(arrived.numbers), min(end, length + _SLACK)
+                    wanted, end = wanted - len(arrived[0]), min(end, length + _SLACK)
             length += 1
         return arrivals
 
-    def _entering(self, stage: Stage, nodes: _Nodes, name: int) -> list[_Nodes]:
-        """The boards as they are or inverted, as new nodes with parity cells and no score yet."""
-        count, boards = len(nodes.numbers), nodes.boards[:, : len(self._colours)].copy()
-        wide = stage.parities.widened(inverses(boards) if name == INVERTED else boards)
-        numbers = self._numbered(nodes.numbers, np.full(count, name, np.int16))
-        return _Nodes(wide, np.full(count, SEEN, np.uint16), numbers).chunks()
+    def _entering(self, boards: Places, numbers: Array, name: int) -> list[_Nodes]:
+        """The boards as they are or inverted, as new nodes with no score yet."""
+        first = self._numbered(numbers, np.full(len(boards), name, np.int16))
+        boards = inverses(boards) if name == INVERTED else boards
+        return _Nodes(boards, np.full(len(boards), SEEN, np.uint16), first).chunks()
 
-    def _numbered(self, parents: Array, names: Array) -> Array:
-        """The numbers of new nodes, which these parents lead to by the powers of these names."""
+    def _numbered(self, parents: Array, names: Array) -> int:
+        """The first number of new nodes, to which these parents lead by powers of these names."""
         self._history.append((self._nodes, parents, names))
         self._nodes += len(names)
-        return np.arange(self._nodes - len(names), self._nodes)
+        return self._nodes - len(names)
 
-    def _layer(self, stage: Stage, due: list[Parents], width: int, seen: Array) -> _Nodes:
-        """The best new children.
+    def _layer(
+        self, stage: Stage, due: list[Parents], width: int, seen: Array
+    ) -> tuple[_Nodes, bool]:
+        """The best new children, and whether any has the score 0.
 
-        Scores are small integers, so their counts tell the worst that is kept, without a sort. Once
-        the last stage has met its perimeter the rest is known, and only the nearest boards go on.
+        Once the last stage has met its perimeter the rest is known, and only the nearest go on.
+        NumPy hardly works here, since each of its calls would hand the GIL to another row's thread.
         """
-        is_wide, scored = sum(len(parents.numbers) for parents in due) > _CHUNK, []
-        for one in (self._run.map if is_wide else map)(partial(_scored, stage, seen), due):
+        is_wide, scored = sum(len(parents.scores) for parents in due) > _CHUNK, []
+        score = partial(kernels.score, stage.tables, seen)
+        for one in (self._run.map if is_wide else map)(score, due):
             scored.append(one)
             self._run.check()
-        totals = np.cumsum(sum(one.counts for one in scored))[:SEEN]
-        width = _NARROWEST // 8 if stage.is_last and totals[DEPTHS - 1] else width
-        worst = min(int(totals.searchsorted(width)), SEEN - 1)
-        better = totals[worst - 1] if worst else 0
-        share = min(WHOLE, WHOLE * (width - better) // max(1, totals[worst] - better))
-        room = min(width, int(totals[worst]))
+        counts = reduce(add, (counts for _, _, counts, _ in scored))
+        width = _NARROWEST // 8 if stage.is_last and counts[:DEPTHS].any() else width
+        room = min(width, sum(len(totals) for totals, *_ in scored))
         kept = kernels.KeptChildren(
             boards=np.empty((room, stage.parities.cells), np.uint8),
             scores=np.empty(room, np.uint16),
             parents=np.empty(room, np.int32),
             names=np.empty(room, np.int16),
-            state=np.zeros(2, np.int64),
+            state=np.zeros(3, np.int64),
         )
-        for parents, one in zip(due, scored, strict=True):
-            kernels.keep(parents, one, worst, int(share), seen, kept)
-            inside = np.count_nonzero(parents.scores < DEPTHS)
-            self.work += (len(parents.scores) - inside) * _price(stage, parents.expansion)
-            self.work += inside * len(parents.names) * 2 * _LOOKUP
+        for parents, (totals, keys, _, far) in zip(due, scored, strict=True):
+            kernels.keep(parents, totals, keys, counts, seen, kept)
+            self.work += far * _price(stage, parents.expansion)
+            self.work += (len(parents.scores) - far) * len(parents.names) * 2 * _LOOKUP
         self.work += _LAYER + _CELL * kept.boards.size
-        numbers = self._numbered(kept.parents, kept.names)
-        return _Nodes(kept.boards, kept.scores, numbers).some(slice(kept.state[0]))
+        size, _, zeros = kept.state.tolist()
+        first = self._numbered(kept.parents[:size], kept.names[:size])
+        return _Nodes(kept.boards[:size], kept.scores[:size], first), zeros > 0
 
-    def _inside(self, stage: Stage, nodes: _Nodes) -> _Nodes:
+    def _inside(self, stage: Stage, nodes: _Nodes) -> tuple[Places, Array]:
         """Those of score 0 that sift through the lower subgroup's chain, which sees hidden bits."""
         chain, colours = stage.lower.transversals, self._colours
-        nodes = nodes._replace(boards=nodes.boards[:, : len(colours)]).some(nodes.scores == 0)
+        which = np.flatnonzero(nodes.scores == 0)
+        boards = nodes.boards[which, : len(colours)]
 
-        def sifts(some: _Nodes) -> Array:
-            return lift(chain, colours[inverses(some.boards)], colours, 2 * len(colours))[0]
+        def sifts(at: int) -> Array:
+            coloured = colours.take(inverses(boards[at : at + _CHUNK]))
+            return lift(chain, coloured, colours, 2 * len(colours))[0]
 
-        chunks = nodes.chunks()
-        held = np.concatenate([*(self._run.map if len(chunks) > 1 else map)(sifts, chunks)])
-        self.work += _CELL * nodes.boards.size * (2 + (stage.lower.radices > 1).sum() / 3)
-        return nodes.some(held)
+        starts = range(0, len(boards), _CHUNK)
+        held = np.concatenate([*(self._run.map if len(starts) > 1 else map)(sifts, starts)])
+        self.work += _CELL * boards.size * (2 + (stage.lower.radices > 1).sum() / 3)
+        return boards[held], nodes.first + which[held]
 
 
 def _price(stage: Stage, expansion: Expansion) -> float:
     """The work of scoring one board's children."""
     lookups = len(expansion.powers) * (1 + len(stage.tables.entries))
     return float(_LOOKUP * lookups + _TERM * len(expansion.terms) * expansion.after.shape[2])
-
-
-def _scored(stage: Stage, seen: Array, parents: Parents) -> kernels.ScoredChildren:
-    size, counts = len(parents.numbers) * len(parents.names), np.zeros(SEEN + 1, np.int64)
-    out = kernels.ScoredChildren(np.empty(size, np.uint16), np.empty(size, np.uint32), counts)
-    kernels.score(parents, stage.tables, seen, out)
-    return out
