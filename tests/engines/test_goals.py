@@ -77,7 +77,7 @@ def test_sliding_tiles(way, wrong):
 @pytest.mark.parametrize("way", forced.TUNINGS)
 @pytest.mark.parametrize("kind", ["wrong", "all"])
 def test_goal_boards_too_many_to_list(way, kind, monkeypatch):
-    monkeypatch.setattr("shortlex._tables.goal_boards.MAX_LISTING", 0)
+    monkeypatch.setattr("shortlex._engines.deep.goal_boards.MAX_LISTING", 0)
     rng, compared = random.Random(f"{way} {kind} unlisted"), 0
     while compared < 6:
         puzzle, successors, asked, starts, is_goal = drawn(rng, kind, repeats=compared % 2)

@@ -143,7 +143,7 @@ def _stop(cluster: Any, others: set[BaseProcess]) -> None:
 def _ctrl_c_held_back() -> Iterator[None]:
     """Ctrl-C reaches the workers too, and each would print a traceback; this process stops them.
 
-    The cluster's threads inherit this mask and the workers inherit it from them, which covers the
+    The cluster's threads inherit this block and the workers inherit it from them, which covers the
     time before their preloaded line can run.
     """
     if sys.platform == "win32":
@@ -151,7 +151,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
         return
     from multiprocessing import resource_tracker
 
-    resource_tracker.ensure_running()  # starting it later would lift the mask
+    resource_tracker.ensure_running()  # starting it later would lift the block
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import takewhile
 
 from shortlex._model.modes import ModeReader
 from shortlex._model.move_table import MoveTable
@@ -86,49 +87,37 @@ class ShortlexRuns:
     """
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self._puzzle = puzzle
-        self._tables: dict[int, dict[Perm, Word]] = {}
-        self._known: dict[tuple[int, Word], bool] = {}
-
-    def is_shortlex(self, mode: int, run: Word) -> bool:
-        """Whether a legal run is the first word from this mode that moves the cells as it does."""
-        if (mode, run) not in self._known:
-            self._known[mode, run] = self._first(mode, run) == run
-        return self._known[mode, run]
+        self._moves, self._unit = puzzle.move_table, identity(puzzle.cells)
+        self.is_shortlex, self._table = cache(self._is_shortlex), cache(self._first_words)
 
     def are_shortlex(self, word: Word, modes: list[int]) -> bool:
         """Whether every run of a word is, given the mode before each move."""
         firsts = range(max(1, len(word) + 1 - LONGEST_RUN))  # a shortlex run's own runs are too
         return all(self.is_shortlex(modes[at], word[at : at + LONGEST_RUN]) for at in firsts)
 
-    def _first(self, mode: int, run: Word) -> Word:
-        whole, at = identity(self._puzzle.cells), mode
+    def _is_shortlex(self, mode: int, run: Word) -> bool:
+        """Whether a legal run is the first word from this mode that moves the cells as it does."""
+        whole, at = self._unit, mode
         for move in run:
-            step = self._puzzle.move_table.steps(at)[move]
+            step = self._moves.steps(at)[move]
             assert step is not None
             whole, at = apply(whole, step.perm), step.mode
         if (word := self._table(mode).get(whole)) is not None:
-            return word
-        for move, step in enumerate(self._puzzle.move_table.steps(mode)[: run[0] + 1]):
-            rest = step and self._table(step.mode).get(apply(inverse(step.perm), whole))
-            if rest:
-                return (move, *rest)
-        return run
+            return word == run
+        for move, step in enumerate(self._moves.steps(mode)[: run[0] + 1]):
+            if step and (rest := self._table(step.mode).get(apply(inverse(step.perm), whole))):
+                return (move, *rest) == run
+        return True
 
-    def _table(self, mode: int) -> dict[Perm, Word]:
-        if mode not in self._tables:
-            layer: list[tuple[Perm, int, Word]] = [(identity(self._puzzle.cells), mode, ())]
-            table = {layer[0][0]: layer[0][2]}
-            for _ in range(LONGEST_RUN - 1):
-                longer = [
-                    (apply(perm, step.perm), step.mode, (*word, move))
-                    for perm, at, word in layer
-                    for move, step in enumerate(self._puzzle.move_table.steps(at))
-                    if step
-                ]
-                layer = [each for each in longer if table.setdefault(each[0], each[2]) == each[2]]
-            self._tables[mode] = table
-        return self._tables[mode]
+    def _first_words(self, mode: int) -> dict[Perm, Word]:
+        table: dict[Perm, Word] = {self._unit: ()}
+        queue = [(self._unit, mode)]
+        for perm, at in takewhile(lambda entry: len(table[entry[0]]) < LONGEST_RUN - 1, queue):
+            for move, step in enumerate(self._moves.steps(at)):
+                if step and (after := apply(perm, step.perm)) not in table:
+                    table[after] = (*table[perm], move)
+                    queue.append((after, step.mode))
+        return table
 
 
 shortlex_runs = lru_cache(maxsize=1)(ShortlexRuns)

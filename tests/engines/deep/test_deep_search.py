@@ -117,7 +117,7 @@ def test_gaps_make_a_tall_stack_easy():
 
 @every_way
 def test_goal_boards_too_many_to_list(way, monkeypatch):
-    monkeypatch.setattr("shortlex._tables.goal_boards.MAX_LISTING", 0)
+    monkeypatch.setattr("shortlex._engines.deep.goal_boards.MAX_LISTING", 0)
     rng = random.Random(way)
     for _ in range(25):
         puzzle, successors = naive.random_puzzle(rng, repeats=True, most_cells=8)
@@ -182,7 +182,7 @@ def test_counting_does_not_list(pairs, tuning):
 
 @pytest.mark.parametrize("listing", [0, 1000])
 def test_an_exhausted_space_proves_that_there_is_no_answer(listing, monkeypatch):
-    monkeypatch.setattr("shortlex._tables.goal_boards.MAX_LISTING", listing)
+    monkeypatch.setattr("shortlex._engines.deep.goal_boards.MAX_LISTING", listing)
     monkeypatch.setattr(Reach, "why_unreachable", lambda *_: None)
     ring = shortlex.Puzzle({"L": [1, 2, 3, 4, 5, 0]}, [0, 0, 0, 1, 1, 1])
     cases = [

@@ -62,7 +62,7 @@ def class_census(puzzle: Puzzle, run: Run, max_length: int | None) -> Counting:
 
 
 def _growing(ball: Ball, max_length: int | None, run: Run) -> Iterator[None]:
-    """Yield at first, and after each step of the ball's growth."""
+    """Yield at first, and whenever the ball has grown."""
     with run.task(TASK):
         yield
         while not ball.complete and ball.radius != max_length:

@@ -79,8 +79,8 @@ def _labels_by_set(puzzle: Puzzle, start: Any) -> dict[int, list[Label]]:
     if isinstance(start, str) and start.lstrip().startswith(("[", "{")):
         start = from_json(start)
     if isinstance(start, str) and not puzzle.pieces.plain and ":" in fold_marks(start):
-        _, *parts = re.split(r"""([^\s,;:"']+)\s*:""", fold_marks(start))
-        start = dict(zip(parts[::2], parts[1::2], strict=True))
+        _, *typed = re.split(r"""([^\s,;:"']+)\s*:""", fold_marks(start))
+        start = dict(zip(typed[::2], typed[1::2], strict=True))
     named = start if isinstance(start, Mapping) else {sets[0].name: start}
     bodies = {str(name).lower(): body for name, body in named.items()}
     found = {at: _labels(one, bodies.get(one.name.lower())) for at, one in enumerate(sets)}
@@ -91,7 +91,7 @@ def _labels_by_set(puzzle: Puzzle, start: Any) -> dict[int, list[Label]]:
 
 
 def _labels(one: PieceSet, body: Any) -> list[Label]:
-    """The labels in one set's part of a board; none if it holds anything else, such as `?`."""
+    """The labels that a board gives for one set; none if it holds anything else, such as `?`."""
     if isinstance(body, str):
         tokens = re.findall(r"""[^\s,;/()"']+""", fold(fold_marks(body)))
         if one.twists > 1:

@@ -5,6 +5,7 @@ iteration     one iteration, on the threads
 depth_first   its kernel
 automaton     rejects words with a factor that is not shortlex
 perimeter     the ball round the target, where an iteration ends
+goal_boards   the boards at its centre
 buying        when the ball, the pattern databases and the automaton grow
 """
 

@@ -13,11 +13,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from shortlex._engines.deep.depth_first import Template
+from shortlex._engines.deep.goal_boards import arrangements, reachable
 from shortlex._model.errors import NoAnswerError
 from shortlex._model.moves import Word
 from shortlex._model.question import Question
 from shortlex._runtime.run import Run
-from shortlex._tables.goal_boards import arrangements, reachable
 from shortlex._tables.packed.ball import Ball, successors
 from shortlex._tables.packed.keys import HashTable
 from shortlex._tables.packed.packing import Keys, PackedMoves, Packing

@@ -441,7 +441,7 @@ def test_too_little_memory_is_refused_before_anything_is_made(count, work):
 
 
 def test_threads_give_way_to_the_memory_cap(monkeypatch):
-    shards = partition_of(shortlex.load("magic:6")).at_depth(1)
+    shards = partition_of(shortlex.load("magic:6"), 1)
     monkeypatch.setattr(memory, "in_use", lambda: 0)
     monkeypatch.setattr(memory, "compiler_bytes", lambda: 0)
     run = Run(64, shards.memory_bytes(3) + 2**20)

@@ -99,11 +99,11 @@ def test_a_folder_of_format_1_still_resumes(count, work, words):
 
 @pytest.mark.parametrize("share", [0, 1e-4, 0.02, 0.3, 0.4, 1])
 def test_a_list_gives_its_numbers_back_in_at_most_a_bit_each(share):
-    runs, run = 4, 2**14
-    bits = np.random.default_rng(0).random(runs * run) < share
+    spans, span = 4, 2**14
+    bits = np.random.default_rng(0).random(spans * span) < share
     newer = np.packbits(bits, bitorder="little").view("u8")
-    content = np.full(gaps.list_bytes(runs, len(bits)) + 8, 0xFF, np.uint8)
-    gained, numbers = gaps.GapList(content, 1000, runs, run), np.empty(run, np.int64)
+    content = np.full(gaps.list_bytes(spans, len(bits)) + 8, 0xFF, np.uint8)
+    gained, numbers = gaps.GapList(content, 1000, spans, span), np.empty(span, np.int64)
     assert gaps.write_list(newer, np.zeros_like(newer), gained) <= len(content) - 8
-    read = [numbers[: gaps.read_run(gained, at, numbers)].copy() for at in range(runs)]
+    read = [numbers[: gaps.read_span(gained, at, numbers)].copy() for at in range(spans)]
     assert np.concatenate(read).tolist() == (1000 + np.flatnonzero(bits)).tolist()

@@ -7,8 +7,9 @@ schedules the tasks and redoes those of a lost worker, which is harmless because
 from __future__ import annotations
 
 import os
+import pickle
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from operator import call
 from pathlib import Path
 from threading import Lock
@@ -31,12 +32,11 @@ _HINT = "the same census resumes"
 
 
 class _WorkerSetup(NamedTuple):
-    """What a worker needs to set itself up. `token` is new for each start."""
+    """What a worker needs to set itself up."""
 
-    token: str
     version: str
     numbering: str
-    puzzle: Puzzle
+    puzzle: bytes  # pickled
     depth: int
     folder: str
 
@@ -49,20 +49,20 @@ class Cluster:
         if not all(hasattr(client, method) for method in ("map", "nthreads", "run")):
             raise InputError("the client must be a dask.distributed.Client")
         self._client, self._partition, self._run = client, partition, run
-        token, digest = os.urandom(8).hex(), partition.digest()
-        self._setup = _WorkerSetup(token, version(), digest, puzzle, partition.depth, str(folder))
+        digest, pickled = partition.digest(), pickle.dumps(puzzle)
+        self._setup = _WorkerSetup(version(), digest, pickled, partition.depth, str(folder))
         with cluster_errors(client, _HINT):
             await_workers(client, run)
-            self._check_folder(folder.parent / f"probe.{token}.part")
+            self._check_folder(folder.parent / f"probe.{os.urandom(8).hex()}.part")
 
     def do(self, tasks: list[ShardTask]) -> Iterator[Shard]:
         """The tasks' results."""
         with cluster_errors(self._client, _HINT):
             threads = max(1, sum(self._client.nthreads().values()))
-            parts = tapered(tasks, threads, self._partition.sizes.size)
+            batches = tapered(tasks, threads, self._partition.sizes.size)
             # Not tuples or lists, which Dask would search for its own keys.
-            batches = [partial(_do_batch, self._setup, part) for part in parts]
-            futures = self._client.map(call, batches, key="shortlex-shards", pure=False)
+            calls = [partial(_do_batch, self._setup, batch) for batch in batches]
+            futures = self._client.map(call, calls, key="shortlex-shards", pure=False)
             try:
                 for future in futures:
                     yield from self._result(future)
@@ -97,33 +97,29 @@ class Cluster:
 
 def tapered(tasks: list[ShardTask], threads: int, shard_bytes: int) -> Iterator[list[ShardTask]]:
     """Large batches first, so that there are few; small ones last, so that all end together."""
-    at, parts = 0, threads * _BATCHES_PER_THREAD
-    least = min(_LEAST_BYTES // shard_bytes, len(tasks) // parts)
+    at, ahead = 0, threads * _BATCHES_PER_THREAD
+    least = min(_LEAST_BYTES // shard_bytes, len(tasks) // ahead)
     while at < len(tasks):
-        size = max(1, least, min((len(tasks) - at) // parts, _MOST_BYTES // shard_bytes))
+        size = max(1, least, min((len(tasks) - at) // ahead, _MOST_BYTES // shard_bytes))
         yield tasks[at : at + size]
         at += size
 
 
-_advances: dict[str, Callable[[ShardTask], Shard]] = {}  # in a worker: that of the latest run
-_advances_lock = Lock()
+_setting_up = Lock()
 
 
 def _do_batch(setup: _WorkerSetup, tasks: list[ShardTask]) -> list[Shard]:
-    with _advances_lock:
-        if setup.token not in _advances:
-            _advances.clear()
-            _advances[setup.token] = _set_up(setup)
-        advance = _advances[setup.token]
+    with _setting_up:
+        advance = _set_up(setup)
     return list(map(advance, tasks))
 
 
+@lru_cache(maxsize=1)
 def _set_up(setup: _WorkerSetup) -> Callable[[ShardTask], Shard]:
-    """The checks are made again here, for workers that join later."""
+    """Once, in each worker. The checks are made again here, for those that join later."""
     check_version("a worker", version(), setup.version)
-    usual = partition_of(setup.puzzle)
-    partition = usual.at_depth(setup.depth) if usual else None
-    if partition is None or partition.digest() != setup.numbering:
+    partition = partition_of(pickle.loads(setup.puzzle), setup.depth)
+    if partition is None or (partition.digest(), partition.depth) != (setup.numbering, setup.depth):
         raise InputError("a worker numbers the boards differently; it needs the same shortlex")
     if not os.path.isdir(setup.folder):
         raise InputError(f"a worker cannot see {setup.folder}")

@@ -1,8 +1,8 @@
-"""The shards of a colouring: runs of 2^depth numbers, which a move scatters over several others.
+"""The shards of a colouring: ranges of 2^depth numbers, which a move scatters over several others.
 
 So a task cannot sweep. Each file also lists the boards that its shard gained last, and a task marks
 the images of its sources' lists. To find those sources we look at *prefixes*, the colours of the
-first few cells. The boards with one prefix are a run of numbers, and a move leaves some of those
+first few cells. The boards with one prefix are a range of numbers, and a move leaves some of its
 colours in the first cells, so it can take one prefix to only a few others. On a ring of 16 black
 and 16 white tiles, a shard then gains from about ten others.
 """
@@ -26,10 +26,11 @@ from shortlex._tables.dense.images import ImageScratch, ImageTables
 from shortlex._tables.dense.numbering import Numbering, Numbers
 from shortlex._tables.dense.search import Rows
 from shortlex._tables.dense.sweep import Bitmap
+from shortlex._tables.dense.transitions import distinct_rows
 
 _LEAST_DEPTH, _MOST_DEPTH = 6, 33  # a shard has from 8 bytes to 1G
 _MOST_SHARDS = 2**11  # a limit, since each may read from all the others
-_MOST_RUN = 2**18  # numbers in one part of a list, which the format fixes
+_MOST_SPAN = 2**18  # numbers in one span of a list, which the format fixes
 _PREFIXES = 32  # at least, for each shard: an estimate of how many tell its sources well enough
 
 
@@ -45,18 +46,14 @@ class ColouredPartition(Partition):
         numbers = self.colouring.size
         if depth is None:
             depth = min((8 * partition.SHARD_BYTES).bit_length() - 1, (numbers // 4).bit_length())
-            depth = max(depth, _LEAST_DEPTH, (numbers // _MOST_SHARDS).bit_length())
-            depth = min(depth, _MOST_DEPTH)
+            depth = max(depth, (numbers // _MOST_SHARDS).bit_length())
+        depth = min(max(depth, _LEAST_DEPTH), _MOST_DEPTH)
         sizes = ShardSizes(boards=2**depth, bits=8, size=2**depth // 8)
         super().__init__(depth, numbers, self.colouring.moves.moves, sizes)
-        self._run = min(_MOST_RUN, max(64, sizes.boards // 16))
-        self._runs = sizes.boards // self._run
+        self._span = min(_MOST_SPAN, max(64, sizes.boards // 16))
+        self._spans = sizes.boards // self._span
         # A task keeps its shard's old bitmap, and then one list at a time, in its sources' room.
-        self.source_bytes = sizes.buffer_bytes + gaps.list_bytes(self._runs, sizes.boards) + 16
-
-    def at_depth(self, depth: int) -> ColouredPartition | None:
-        is_sound = _LEAST_DEPTH <= depth <= _MOST_DEPTH
-        return ColouredPartition(self._automaton, self.total, depth) if is_sound else None
+        self.source_bytes = sizes.buffer_bytes + gaps.list_bytes(self._spans, sizes.boards) + 16
 
     def digest(self) -> str:
         orbits = [(orbit.blocks, list(orbit.contents)) for orbit in self.colouring.orbits]
@@ -72,7 +69,7 @@ class ColouredPartition(Partition):
         return ImageTables.of(self.colouring, self._numbering)
 
     @cached_property
-    def _prefixes(self) -> tuple[Numbers, list[Numbers]]:
+    def _prefixes(self) -> tuple[Numbers, list[NDArray[np.int32]]]:
         """Each prefix's first number; and for each permutation, [before or after it, prefix].
 
         That is a name for the colours of the first cells that the permutation keeps among them.
@@ -83,8 +80,7 @@ class ColouredPartition(Partition):
             kept = [cell for cell in cells if perm[cell] in cells]
             both = np.zeros((2 * len(boards), len(kept) + 1), np.uint8)
             both[:, 1:] = np.concatenate([boards[:, [perm[c] for c in kept]], boards[:, kept]])
-            found = np.unique(both.view(f"V{len(kept) + 1}").ravel(), return_inverse=True)[1]
-            names.append(found.reshape(2, -1))
+            names.append(distinct_rows(both)[1].reshape(2, -1))
         return starts, names
 
     def feeders(self, shard: int) -> NDArray[np.int32]:
@@ -115,11 +111,11 @@ class ColouredPartition(Partition):
 
     def memory_bytes(self, threads: int) -> int:
         tables = self.colouring.table_bytes + 24 * self.shards**2  # the sources, in a layer's tasks
-        return super().memory_bytes(threads) + tables + threads * 8 * self._run
+        return super().memory_bytes(threads) + tables + threads * 8 * self._span
 
     def layer_bytes(self, odd: int, gained: int) -> int:
         """Full shards have files too, for their lists, and the last one has bits to spare."""
-        each = gaps.list_bytes(self._runs, 0) + self.sizes.size // SECTION + 16
+        each = gaps.list_bytes(self._spans, 0) + self.sizes.size // SECTION + 16
         lists = min(self.numbers // 8, 3 * gained) + self.shards * each
         return super().layer_bytes(odd, gained) + lists + self.sizes.size
 
@@ -141,10 +137,14 @@ class ColouredPartition(Partition):
             for source in (one for one in sources if one and one.checksum):
                 gained = self._list(source, buffers)
                 files.load_list(source, gained.content)
-                moves = self.leading(feeders, gained.first + np.arange(self._runs + 1) * self._run)
-                for run, numbers in _runs_of(gained, moves.sum(axis=1) > 0):
+                moves = self.leading(
+                    feeders, gained.first + np.arange(self._spans + 1) * self._span
+                )
+                for span, numbers in _spans_of(gained, moves.sum(axis=1) > 0):
                     stop_if_abandoned()
-                    gaps.mark(self.images, scratch, numbers, moves[run].nonzero()[0], first, bitmap)
+                    gaps.mark(
+                        self.images, scratch, numbers, moves[span].nonzero()[0], first, bitmap
+                    )
             grown = Shard(own.number, int(np.bitwise_count(bitmap).sum()), distance)
             return self._save(files, grown, before, buffers) if grown.boards > own.boards else own
 
@@ -154,11 +154,11 @@ class ColouredPartition(Partition):
         with files.buffers() as buffers:
             gained = self._list(newer, buffers)
             files.load_list(newer, gained.content)
-            return self._numbering.least_boards((some for _, some in _runs_of(gained)), keep)
+            return self._numbering.least_boards((some for _, some in _spans_of(gained)), keep)
 
     def _list(self, shard: Shard, buffers: Buffers) -> gaps.GapList:
         room = buffers.sources[self.sizes.buffer_bytes :]
-        return gaps.GapList(room, shard.number * self.sizes.boards, self._runs, self._run)
+        return gaps.GapList(room, shard.number * self.sizes.boards, self._spans, self._span)
 
     def _save(self, files: ShardFiles, shard: Shard, before: Bitmap, buffers: Buffers) -> Shard:
         gained = self._list(shard, buffers)
@@ -166,11 +166,14 @@ class ColouredPartition(Partition):
         return files.save(shard, buffers, gained.content[:length])
 
 
-def _runs_of(
+def _spans_of(
     gained: gaps.GapList, wanted: NDArray[np.bool_] | bool = True
 ) -> Iterator[tuple[int, Numbers]]:
-    """The numbers in each wanted run that has any."""
-    ends = gained.content[: 8 * gained.runs].view(np.int64)
-    lengths, numbers = np.diff((ends + 7) // 8, prepend=8 * gained.runs), np.empty(gained.run, "i8")
-    for run in np.flatnonzero(wanted & (lengths > 0)).tolist():
-        yield run, numbers[: gaps.read_run(gained, run, numbers)]
+    """The numbers in each wanted span that has any."""
+    ends = gained.content[: 8 * gained.spans].view(np.int64)
+    lengths, numbers = (
+        np.diff((ends + 7) // 8, prepend=8 * gained.spans),
+        np.empty(gained.span, "i8"),
+    )
+    for span in np.flatnonzero(wanted & (lengths > 0)).tolist():
+        yield span, numbers[: gaps.read_span(gained, span, numbers)]

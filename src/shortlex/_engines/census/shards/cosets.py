@@ -29,7 +29,8 @@ class CosetPartition(Partition):
     """A shard is a run of `cosets` of the layout's. The transitions are of the moves undone."""
 
     def __init__(self, transitions: Transitions, depth: int | None = None) -> None:
-        depth, layout = _usual_depth(transitions) if depth is None else depth, transitions.layout
+        layout = transitions.layout
+        depth = _usual_depth(transitions) if depth is None else min(depth, layout.top)
         self.transitions, self.total = transitions, layout.size
         self.cosets = prod(transitions.chain.radices[depth : layout.top])
         boards, size = self.cosets * layout.chunks * layout.bits, self.cosets * layout.coset_bytes
@@ -37,10 +38,6 @@ class CosetPartition(Partition):
             depth, layout.size, transitions.moves, ShardSizes(boards, layout.bits, size)
         )
         self.source_bytes = min(_SOURCES_AT_ONCE, self.moves) * self.sizes.buffer_bytes
-
-    def at_depth(self, depth: int) -> CosetPartition | None:
-        is_sound = depth <= self.transitions.layout.top
-        return CosetPartition(self.transitions, depth) if is_sound else None
 
     def digest(self) -> str:
         layout, chain = self.transitions.layout, self.transitions.chain

@@ -1,7 +1,7 @@
 """What a census would take, from a short sample.
 
 Memory and disk are worked out. Time is a forecast: the first layers are really counted, their
-growth and its slowing are carried on until the space is full, and those layers are priced by
+branching and its slowing are carried on until the space is full, and those layers are priced by
 timing the search's own kernel on a made-up bitmap, and the disk on a made-up file.
 """
 
@@ -41,7 +41,7 @@ _SAMPLE_BOARDS, _SAMPLE_BYTES, _FLUSH_BYTES = 300_000, 2**23, 2**26  # each take
 _FRONTIER_GAP = 37  # an estimate: a thick layer has one number in so many
 _SHARED_MARKS = 3  # an estimate: finding the frontier and marking on threads, over marking alone
 _WITH_FILES = 3  # a task with its files, over its sweep alone, as measured on `magic:6`
-_SLOWEST = 0.25  # of the last measured rate of growth; it suits the published tables
+_SLOWEST = 0.25  # of the last measured rate of branching; it suits the published tables
 _MOST_LAYERS, _MOST_BOARDS = 5_000, 1e250  # limits on the forecast, which floats must hold
 
 
@@ -125,7 +125,7 @@ def forecast(counts: list[int], space: float, max_length: int | None) -> list[fl
     for count in counts:
         draws.append(-space * log1p(-count / unseen))
         unseen -= count
-    rate, slowing = _growth(draws)
+    rate, slowing = _branching(draws)
     drawn, slowest = draws[-1], _SLOWEST * rate
     while unseen >= 1 and len(layers) - 1 not in (max_length, _MOST_LAYERS):
         rate = max(rate - slowing, slowest)
@@ -135,8 +135,8 @@ def forecast(counts: list[int], space: float, max_length: int | None) -> list[fl
     return layers
 
 
-def _growth(draws: list[float]) -> tuple[float, float]:
-    """The logarithm of the last layer's growth, and how much it falls with each layer.
+def _branching(draws: list[float]) -> tuple[float, float]:
+    """The logarithm of the last branching factor, and how much it falls with each layer.
 
     Even spans are used where there is room, since many puzzles grow in pairs of layers.
     """
@@ -148,9 +148,9 @@ def _growth(draws: list[float]) -> tuple[float, float]:
     return max(0.0, (late - middle) / span - slowing * (span - 1) / 2), slowing
 
 
-def _touched(boards: float, parts: int) -> float:
-    """The share of the parts that this many scattered boards fall in."""
-    return 1 - exp(-boards / parts)
+def _touched(boards: float, bins: int) -> float:
+    """The share of the bins that this many scattered boards fall in."""
+    return 1 - exp(-boards / bins)
 
 
 def _sweeping(partition: CosetPartition, layers: list[float], run: Run) -> tuple[float, float]:

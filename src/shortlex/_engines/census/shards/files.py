@@ -5,8 +5,8 @@ a task may run twice or be killed at any moment. `docs/large-census.md` has the 
 
 Most layers leave a bitmap nearly empty or nearly full: 25 of the 38 of `magic:6` have under one bit
 in 200 that differs. So a file may hold just the differences from that *background*. A *limb* is 64
-bits, a *group* is 64 limbs and a *section* is 64 groups. Each section gives a mask of its groups
-that differ; each of those gives a mask of its limbs that differ, and then those limbs.
+bits, a *group* is 64 limbs and a *section* is 64 groups. Each section gives a bitmask of its groups
+that differ; each of those gives a bitmask of its limbs that differ, and then those limbs.
 """
 
 from __future__ import annotations
@@ -110,7 +110,7 @@ class ShardFiles:
             self.spare.append(buffers)
 
     def load(self, shard: Shard, bitmap: Bitmap, buffers: Buffers) -> Bitmap:
-        """Read a shard's bitmap into the start of `bitmap`, and return that part."""
+        """Read a shard's bitmap into the start of `bitmap`, and return it."""
         bitmap, background = bitmap[: self._sizes.buffer_bytes], self._background(shard)
         if not shard.checksum:
             np.copyto(bitmap, background)
@@ -191,14 +191,14 @@ def pack(bitmap: Limbs, background: Limbs, packed: Limbs, limit: int) -> int:
 
 @helper
 def _pack_group(bitmap: Limbs, background: Limbs, packed: Limbs) -> int:
-    mask = np.uint64(0)
+    limbs = np.uint64(0)
     for limb in range(GROUP):
-        mask |= np.uint64(bitmap[limb] != background[limb]) << np.uint64(limb)
-    packed[0] = mask
-    length = 1 if mask else 0
-    while mask:
-        packed[np.uint64(length)] = bitmap[np.uint64(trailing_zeros(mask))]
-        mask &= mask - np.uint64(1)
+        limbs |= np.uint64(bitmap[limb] != background[limb]) << np.uint64(limb)
+    packed[0] = limbs
+    length = 1 if limbs else 0
+    while limbs:
+        packed[np.uint64(length)] = bitmap[np.uint64(trailing_zeros(limbs))]
+        limbs &= limbs - np.uint64(1)
         length += 1
     return length
 
@@ -217,12 +217,12 @@ def unpack(packed: Limbs, bitmap: Limbs) -> bool:
             groups &= groups - np.uint64(1)
             if first >= len(bitmap) or at >= len(packed):
                 return False
-            mask = packed[at]
+            limbs = packed[at]
             at += 1
-            if at + popcount(mask) > len(packed):
+            if at + popcount(limbs) > len(packed):
                 return False
-            while mask:
-                bitmap[np.uint64(first + trailing_zeros(mask))] = packed[np.uint64(at)]
-                mask &= mask - np.uint64(1)
+            while limbs:
+                bitmap[np.uint64(first + trailing_zeros(limbs))] = packed[np.uint64(at)]
+                limbs &= limbs - np.uint64(1)
                 at += 1
     return at == len(packed)

@@ -37,14 +37,14 @@ _DRAFT = re.compile(r"(shortlex-run\.json|state\.json|probe)\.[0-9a-f]{16}\.part
 _HARMLESS = {LOCK_FILE, "lost+found", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
-def partition_of(puzzle: Puzzle) -> Partition | None:
-    """The usual shards: a chain's if there is one, or else a colouring's, if that has numbers."""
+def partition_of(puzzle: Puzzle, depth: int | None = None) -> Partition | None:
+    """A chain's shards, or else a colouring's: the usual ones, or the nearest to this `depth`."""
     chain = board_chain(puzzle)
     if chain and (transitions := Transitions.build(puzzle, chain, backward=True)):
-        return CosetPartition(transitions)
+        return CosetPartition(transitions, depth)
     colouring = Colouring.of(puzzle, puzzle.pieces.solved, puzzle.pieces.mode_of)
     automaton = RankAutomaton.of(colouring) if colouring else None
-    return ColouredPartition(automaton, Reach(puzzle).boards()) if automaton else None
+    return ColouredPartition(automaton, Reach(puzzle).boards(), depth) if automaton else None
 
 
 def saved_partition(folder: Path, puzzle: Puzzle, usual: Partition) -> Partition | None:
@@ -74,8 +74,8 @@ def _saved(folder: Path, puzzle: Puzzle, usual: Partition) -> Partition:
             f"moves {quoted(' '.join(saved['moves']))}, or one from another board; "
             "choose another work folder"
         )
-    partition = usual.at_depth(int(saved["depth"]))
-    if saved["numbering"] != usual.digest() or partition is None:
+    partition = usual if saved["depth"] == usual.depth else partition_of(puzzle, saved["depth"])
+    if not partition or partition.depth != saved["depth"] or usual.digest() != saved["numbering"]:
         raise InputError(
             f"{folder} numbers the boards differently; finish it with the shortlex that began it"
         )

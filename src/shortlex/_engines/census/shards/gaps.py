@@ -1,9 +1,9 @@
 """The boards that a shard of a colouring gained last, as a list, and the marks that they make.
 
-The list has a part for each of some equal runs of the shard's numbers, and starts with each part's
-end, in bits. A part is a byte k and, for each board, the *gap* of numbers skipped before it, in
-a Rice code: a 0 bit for each 2^k, a 1 bit, and the low k bits. With k = 2, a gap of 9 is 00 1 and
-the two bits of 1. The k that suits the run makes this never longer than a bit for each number.
+The shard's numbers are cut into equal *spans*, and the list starts with the bit at which each span
+ends in it. A span is a byte k and, for each board, the *gap* of numbers skipped before it, in a
+Rice code: a 0 bit for each 2^k, a 1 bit, and the low k bits. With k = 2, a gap of 9 is 00 1 and
+the two bits of 1. The k that suits the span makes this never longer than a bit for each number.
 """
 
 from __future__ import annotations
@@ -29,32 +29,32 @@ class GapList(NamedTuple):
 
     content: Bytes
     first: int  # the shard's first number
-    runs: int
-    run: int  # how many numbers each has
+    spans: int
+    span: int  # how many numbers each has
 
 
-def list_bytes(runs: int, boards: int) -> int:
+def list_bytes(spans: int, boards: int) -> int:
     """The most that a list takes."""
-    return boards // 8 + 10 * runs
+    return boards // 8 + 10 * spans
 
 
 @kernel
 def write_list(newer: Limbs, older: Limbs, gained: GapList) -> int:
     """List the bits that `newer` has and `older` lacks. Returns the list's length."""
-    content, limbs, byte = gained.content, gained.run // 64, 8 * gained.runs
-    for run in range(gained.runs):
-        after, before = newer[run * limbs :][:limbs], older[run * limbs :][:limbs]
+    content, limbs, byte = gained.content, gained.span // 64, 8 * gained.spans
+    for span in range(gained.spans):
+        after, before = newer[span * limbs :][:limbs], older[span * limbs :][:limbs]
         count = 0
         for limb in range(limbs):
             count += popcount(after[limb] & ~before[limb])
         end = 8 * byte
         if count:
             low = 0
-            while count << low + 1 <= gained.run - count:
+            while count << low + 1 <= gained.span - count:
                 low += 1
             content[byte] = low
             end = _write_gaps(after, before, low, content, byte + 1)
-        store64(content, 8 * run, np.uint64(end))
+        store64(content, 8 * span, np.uint64(end))
         byte = (end + 7) // 8
     return byte
 
@@ -79,12 +79,12 @@ def _write_gaps(newer: Limbs, older: Limbs, low: int, content: Bytes, byte: int)
 
 
 @kernel
-def read_run(gained: GapList, run: int, numbers: Numbers) -> int:
-    """Write out a run's numbers. Returns how many there are."""
+def read_span(gained: GapList, span: int, numbers: Numbers) -> int:
+    """Write out a span's numbers. Returns how many there are."""
     content, count = gained.content, 0
-    before = np.int64(load64(content, 8 * run - 8)) if run else 64 * gained.runs
-    byte, end = (before + 7) // 8, np.int64(load64(content, 8 * run))
-    bit, number = 8 * byte + 8, gained.first + run * gained.run
+    before = np.int64(load64(content, 8 * span - 8)) if span else 64 * gained.spans
+    byte, end = (before + 7) // 8, np.int64(load64(content, 8 * span))
+    bit, number = 8 * byte + 8, gained.first + span * gained.span
     low = content[byte] & 31
     while bit < end:
         window = load64(content, bit >> 3) >> np.uint64(bit & 7)

@@ -41,10 +41,6 @@ class Partition(ABC):
         self.shards = -(-numbers // sizes.boards)
 
     @abstractmethod
-    def at_depth(self, depth: int) -> Partition | None:
-        """The same numbers in other shards, if there are such."""
-
-    @abstractmethod
     def digest(self) -> str:
         """Of which bit stands for which board."""
 
