@@ -232,3 +232,70 @@ def test_opening_a_table_imports_nothing_heavy(file):
         "print({'numpy', 'filelock', 'psutil', 'hashlib', 'logging'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+@pytest.fixture
+def mapped(file, monkeypatch):
+    """The table in place, whatever pages this file system has."""
+    if sys.platform != "linux":
+        pytest.skip("only Linux has leases")
+    monkeypatch.setattr(store_file, "_MAPPED_BYTES", 0)
+    monkeypatch.setattr("shortlex._runtime.mapping.LeasedFile._read", lambda *_: True)
+    return lambda: store.get_verified(KEY, "table", lambda: ({}, DATA), Run(), mapped=True)
+
+
+def is_mapped(file):
+    with open("/proc/self/maps") as maps:
+        return str(file) in maps.read()
+
+
+@pytest.mark.parametrize("contents", [b"", bytes(9 * PAGE)])
+def test_a_writer_waits_until_a_mapped_table_has_been_copied(file, mapped, contents):
+    table = mapped()
+    array = np.frombuffer(table.data, np.uint8)  # which stays at its address, as in a kernel
+    assert table.is_intact(Run())
+    assert is_mapped(file)
+    with pytest.raises(BlockingIOError):
+        os.open(file, os.O_WRONLY | os.O_NONBLOCK)
+    assert table.is_intact(Run())
+    assert not is_mapped(file)
+    file.write_bytes(contents)
+    assert table.is_intact(Run())
+    assert array.tobytes() == DATA
+
+
+def run_out(table):
+    """End a table's lease, as the system does once a writer has waited long enough."""
+    import fcntl
+
+    fcntl.fcntl(table._lease[0]._file, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+
+
+@pytest.mark.parametrize("contents", [b"", bytes(9 * PAGE)])
+def test_a_mapped_table_that_was_changed_after_all_says_so(file, mapped, contents):
+    run_out(table := mapped())
+    file.write_bytes(contents)
+    assert not table.is_intact(Run())
+    assert not table.is_intact(Run())
+
+
+def test_a_mapped_table_outlives_its_file(file, mapped):
+    table = mapped()
+    store.clear()
+    put(data=DATA[::-1])
+    assert table.is_intact(Run())
+    assert bytes(table.data) == DATA
+
+
+def test_a_table_is_copied_without_a_lease_or_huge_pages(file, mapped, monkeypatch):
+    with open(file, "r+b"):
+        tables = [mapped()]
+    monkeypatch.setattr("shortlex._runtime.mapping.LeasedFile._read", lambda *_: False)
+    tables.append(mapped())
+    assert not is_mapped(file)
+    assert [bytes(table.data) for table in tables] == [DATA, DATA]
+
+
+def test_a_damaged_table_is_not_mapped(file, mapped):
+    file.write_bytes(file.read_bytes()[:-1] + b"?")
+    assert bytes(mapped().data) == DATA

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from contextlib import suppress
 from functools import cache
 
 from shortlex._model.errors import InputError, as_text, quoted
+from shortlex._model.hints import Any
 
 DEFAULT_SHARE = 0.75  # of what is available when it is first asked
 NUMBA_BYTES = 120 * 2**20  # what importing Numba and loading kernels adds
@@ -43,9 +45,14 @@ def size_text(size: int) -> str:
 
 def in_use() -> int:
     """The process's resident size."""
+    return int(_process(os.getpid()).memory_info().rss)
+
+
+@cache
+def _process(number: int) -> Any:
     import psutil
 
-    return int(psutil.Process().memory_info().rss)
+    return psutil.Process(number)
 
 
 def huge_zeros(size: int) -> memoryview:

@@ -122,10 +122,13 @@ def get_or_build(
         return table
 
 
-def get_verified(key: str, label: str, build: Builder, run: Run) -> StoredTable:
-    """As `get_or_build`, with all its `data` in memory. A damaged table is built again."""
+def get_verified(
+    key: str, label: str, build: Builder, run: Run, mapped: bool = False
+) -> StoredTable:
+    """As `get_or_build`, and then `load` or `map`. A damaged table is built again."""
     with run.preparing(), suppress(DamagedTableError):
-        return get_or_build(key, label, build, run).load(run)
+        table = get_or_build(key, label, build, run)
+        return table.map(run) if mapped else table.load(run)
     return get_or_build(key, label, build, run, damaged=True)
 
 

@@ -6,10 +6,11 @@
     data       from the next multiple of the page size
 
 Every page is copied into the process's own memory and then compared with the checksum that the
-file had when it was opened. The file is never mapped, since a mapped page can change or vanish
-after it was checked. So a file may be overwritten, cut or deleted at any time, and it need not be
-flushed to disk: all of that is noticed as damage. One question to the 120 MB table of `magic:6`
-reads some 60 pages, or 1 MB.
+file had when it was opened. So a file may be overwritten, cut or deleted at any time, and it need
+not be flushed to disk: all of that is noticed as damage. One question to the 120 MB table of
+`magic:6` reads some 60 pages, or 1 MB.
+
+A large pattern database is mapped instead, where `mapping.py` can keep it from changing.
 """
 
 from __future__ import annotations
@@ -17,12 +18,19 @@ from __future__ import annotations
 import json
 import os
 import struct
+import sys
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from xxhash import xxh3_64_digest, xxh3_64_intdigest
 
+from shortlex._model.hints import TYPE_CHECKING
 from shortlex._runtime.memory import huge_zeros
 from shortlex._runtime.run import Run
+
+if TYPE_CHECKING:
+    from shortlex._runtime.mapping import LeasedFile
 
 VERSION = 1
 PAGE = 2**14
@@ -31,6 +39,7 @@ _MAGIC = b"shortlex"
 _PREFIX = struct.Struct("<8sIIQ")
 _SUM = 8  # bytes in a page's checksum
 _LOAD_BYTES = 2**22  # that one thread reads at a time, between checks of the time limit
+_MAPPED_BYTES = 2**26  # a smaller table is copied in a few hundredths of a second
 _KEPT_PAGES = 2**10  # 16 MB, so that many look-ups in a small table read each page once
 
 
@@ -51,11 +60,15 @@ class _Pages(NamedTuple):
         try:
             with open(self.path, "rb") as file:
                 file.seek(self.begin + offset)
-                size = file.readinto(memory)
+                file.readinto(memory)
         except OSError as error:
             raise DamagedTableError(self.path) from error
+        self.check(memory, offset)
+
+    def check(self, memory: memoryview, offset: int) -> None:
+        """Raise unless `memory` holds the pages from this offset on."""
         sums = self.sums[offset // PAGE * _SUM : _pages(offset + len(memory)) * _SUM]
-        if _checksums(memory[:size], offset // PAGE) != sums:
+        if _checksums(memory, offset // PAGE) != sums:
             raise DamagedTableError(self.path)
 
 
@@ -66,6 +79,8 @@ class StoredTable:
         self.label, self.meta, self._source = label, meta, source
         self.trouble = ""  # why it is not in the cache, if it is not
         self._kept: dict[int, memoryview] = {}
+        self._lease: tuple[LeasedFile, _Pages] | None = None  # while it is mapped
+        self._intact = True
 
     @property
     def data(self) -> memoryview:
@@ -94,15 +109,45 @@ class StoredTable:
         """The table itself, with all its bytes in huge pages. The file is then not needed."""
         if isinstance(source := self._source, _Pages):
             whole = huge_zeros(max(1, source.size))[: source.size]
-
-            def read(offset: int) -> None:
-                source.read_into(whole[offset : offset + _LOAD_BYTES], offset)
-
-            offsets = range(0, source.size, _LOAD_BYTES)
-            for _ in run.map(read, offsets) if len(offsets) > 1 else map(read, offsets):
-                run.check()
+            _in_parts(source.read_into, whole, run)
             self._source, self._kept = whole, {}
         return self
+
+    def map(self, run: Run) -> StoredTable:
+        """As `load`, but in place if that can be done. Its reader must then call `is_intact`."""
+        source = self._source
+        if sys.platform == "linux" and isinstance(source, _Pages) and source.size >= _MAPPED_BYTES:
+            from shortlex._runtime.mapping import LeasedFile
+
+            with suppress(OSError, ValueError):  # the latter: the file is empty by now
+                file = LeasedFile(source.path)
+                if len(file.pages) == source.begin + source.size and file.in_huge_pages(run):
+                    whole = memoryview(file.pages)[source.begin :]
+                    _in_parts(source.check, whole, run)
+                    self._source, self._lease = whole, (file, source)
+                del file  # before a copy takes as much memory again
+        return self.load(run)
+
+    def is_intact(self, run: Run) -> bool:
+        """Whether `data` is still what was checked. Ask before and after each spell of reading.
+
+        If someone waits to write to a mapped file, it is first copied, to the same address. Only a
+        process that was idle or suspended for as long as a writer waits can find that it is late.
+        """
+        if self._lease and self._lease[0].is_wanted:
+            (file, source), self._lease, self._intact = self._lease, None, False
+            with file.detached(), suppress(DamagedTableError):
+                _in_parts(source.read_into, self.data, run)
+                self._intact = True
+        return self._intact
+
+
+def _in_parts(task: Callable[[memoryview, int], None], whole: memoryview, run: Run) -> None:
+    """`task(part, its offset)` for all of a table, on the threads."""
+    offsets = range(0, len(whole), _LOAD_BYTES)
+    each = run.map if len(offsets) > 1 else map
+    for _ in each(lambda offset: task(whole[offset : offset + _LOAD_BYTES], offset), offsets):
+        run.check()
 
 
 def _pages(size: int) -> int:
