@@ -10,7 +10,7 @@ import shortlex
 from shortlex import LimitError, NoAnswerError
 from shortlex._cli.main import main
 from shortlex._engines.interface import Engine, Known, Request
-from shortlex._model.query import Part
+from shortlex._model.query import Part, Terms
 from shortlex._solver import planner
 from shortlex._tables.space import Space
 
@@ -98,7 +98,7 @@ def test_max_length_is_inclusive_and_a_proof(way, magic_words):
 def test_every_bound_is_true_and_only_the_last_advance_is_final(way, magic_words):
     puzzle, target = shortlex.load("magic"), list(magic_words)[-1]
     held = forced.solver(way, puzzle)._planner
-    request = Request(held.space, Part(puzzle.read(None), puzzle.read(target)))
+    request = Request(held.space, Part(puzzle.read(None), puzzle.read(target)), Terms())
     *bounds, last = held._engines[0].search(request, Known(1), held.run())
     assert all(known.lower_bound <= 22 and not known.final for known in bounds)
     assert last == (22, tuple(map("ABC".index, magic_words[target])), True)

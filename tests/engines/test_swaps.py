@@ -11,7 +11,7 @@ from shortlex._engines.interface import Known, Request
 from shortlex._engines.swaps import SwapEngine
 from shortlex._engines.swaps.bounds import swap_bounds
 from shortlex._model.perm import from_cycles
-from shortlex._model.query import Part
+from shortlex._model.query import Part, Terms
 from shortlex._runtime.run import Run
 from shortlex._tables.space import Space
 
@@ -35,7 +35,7 @@ def answered(moves, solved):
     for target, word in words:
         usable = [bound for bound in bounds if bound.suits_repeats or puzzle.pieces.distinct]
         assert max(bound.moves(start, target) for bound in usable) <= len(word)
-        request = Request(engine.space, Part(start, target))
+        request = Request(engine.space, Part(start, target), Terms())
         request.has_word = True  # which spares the proof that there is one
         *_, last = engine.search(request, Known(1), Run())
         assert last.lower_bound <= len(word)
@@ -72,7 +72,7 @@ def test_a_long_row_in_reverse_takes_a_move_for_each_pair():
 def test_an_allowance_leaves_the_bound():
     puzzle = shortlex.load("adjacent:14")
     engine, solved = SwapEngine(Space(puzzle), allowance=1e-4), puzzle.pieces.solved
-    request = Request(engine.space, Part(solved[::-1], solved))
+    request = Request(engine.space, Part(solved[::-1], solved), Terms())
     assert list(engine.search(request, Known(1), Run())) == [Known(91)]
 
 

@@ -25,6 +25,7 @@ from shortlex._tables.bounds.databases import TABLE_FREE, Supply
 from shortlex._tables.bounds.disjoint import DisjointGroups, manhattan
 from shortlex._tables.bounds.goal import GoalFacts
 from shortlex._tables.bounds.lookups import Lookups
+from shortlex._tables.bounds.offers import Demand
 from shortlex._tables.bounds.patterns import PatternChooser
 from shortlex._tables.bounds.placements import Placements
 from shortlex._tables.bounds.reduced import Folding, _FoldedTables, make
@@ -61,9 +62,8 @@ def distances_to(puzzle, question):
 
 
 def databases(kind, facts, sizes, most=4):
-    offered = [
-        each for size in sizes for each in kind(facts, forced.FREE).offers(size, inf, GROWTH)
-    ]
+    offers = kind(facts, forced.FREE).offers
+    offered = [each for size in sizes for each in offers(Demand(size, inf, -inf, GROWTH))]
     candidates = {one.key: one for each in offered for one in each.candidates}
     chosen = random.Random(0).sample(list(candidates.values()), min(most, len(candidates)))
     return [made for one in chosen if (made := one.make(Run(2)))]
@@ -171,7 +171,8 @@ def test_no_bound_exceeds_a_distance_under_symmetries(kind, name, moves):
 def test_one_way_moves_are_read_on_the_inverse_board():
     puzzle = shortlex.load("magic:3")
     facts = solving(puzzle)
-    [whole] = databases(Placements, facts, [720])
+    offer = next(Placements(facts, forced.FREE).offers(Demand(720, inf, -inf, GROWTH)))
+    whole = offer.candidates[0].make(Run(2))
     distances = distances_to(puzzle, facts.question)
     for board in list(distances)[::7]:
         lookups = whole.lookups(board)
@@ -197,9 +198,8 @@ def test_the_cube_gets_the_colouring_of_its_half_turns():
     """Twists and tetrads (153,090) by flips and slices, in Tronto's 3,393 classes."""
     facts = solving(shortlex.load("cube3"))
     for size in (2**25, 2**33):
-        folding = (
-            [*Colourings(facts, forced.FREE).offers(size, inf, 13)][-1].candidates[0].make.args
-        )
+        *_, offer = Colourings(facts, forced.FREE).offers(Demand(size, inf, -inf, 13))
+        folding = offer.candidates[0].make.args
         assert folding[-1].outer.max() == folding[-1].inner.max() == 6
     assert len(_FoldedTables(facts, folding[-1], Run())._classes.boards) == 3393
 
@@ -230,7 +230,8 @@ def test_goals_with_the_blank_in_any_corner_share_their_tables():
         target = puzzle.read([*range(1, blank + 1), "x", *range(blank + 1, 6)])
         assert checked(DisjointGroups, puzzle, [250], target, target) >= 10
         facts = GoalFacts(puzzle, pose(puzzle.pieces, target, target).renamed())
-        keys |= {next(DisjointGroups(facts, forced.FREE).offers(250, inf, 2)).candidates[0].key}
+        [offer] = DisjointGroups(facts, forced.FREE).offers(Demand(250, inf, -inf, 2))
+        keys.add(offer.candidates[0].key)
     assert len(keys) == 1
 
 

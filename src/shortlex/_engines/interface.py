@@ -9,7 +9,7 @@ from shortlex._model.errors import NoAnswerError
 from shortlex._model.hints import TYPE_CHECKING, Any, NamedTuple, Protocol
 from shortlex._model.modes import ModeReader
 from shortlex._model.moves import Word
-from shortlex._model.query import Part
+from shortlex._model.query import Part, Terms
 from shortlex._model.question import pose
 from shortlex._runtime.run import Run
 from shortlex._tables.space import Space
@@ -25,14 +25,14 @@ class Request:
     """
 
     def __init__(
-        self, space: Space, part: Part, wrong: int = 0, expected: int = 1, parts: int = 1
+        self, space: Space, part: Part, terms: Terms, expected: int = 1, parts: int = 1
     ) -> None:
         self._space, self.part, self.expected, self.parts = space, part, expected, parts
-        self.question = pose(space.puzzle.pieces, part.start, part.target, wrong, part.pooled)
+        self.question = pose(space.puzzle.pieces, part.start, part.target, terms.wrong, part.pooled)
+        self.longest = terms.max_length  # no longer word is wanted
         self.states: dict[Engine, Any] = {}  # what each has kept from its search, for its listing
         self.has_word = False  # the user gave one, so no proof of reach is needed
         self.work = 0.0  # for a word without proof, in seconds of one core
-        self.longest: int | None = None  # and the length that such a word has to be within
 
     @cached_property
     def _obstacle(self) -> str | None:

@@ -118,7 +118,6 @@ class QuickSearch(Search):
             for bound, number in chosen:
                 request, known = self._requests[number], Known(bound, self._given.get(number))
                 request.work = (1 - PROOF_SHARE) * work / len(chosen)
-                request.longest = self._terms.max_length
                 try:
                     advances = self._quick.search(request, known, self._run)
                     while not self._is_enough() and (advance := next(advances, None)):

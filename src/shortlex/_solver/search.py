@@ -46,7 +46,7 @@ class Search:
             goals = subgroup.colourings(run) or subgroup.nearest(run)
         self._parts = parts = parts_of(self._puzzle, query, goals)
         self._space.asked += len(parts)
-        shared = query.terms.wrong, expected * len(parts), len(parts)
+        shared = query.terms, expected * len(parts), len(parts)
         self._requests = [Request(self._space, part, *shared) for part in parts]
         self._advances = [_advancing(engines, request, run) for request in self._requests]
         self._open = [(0, number) for number in range(len(parts))]  # a heap by lower bound

@@ -99,17 +99,27 @@ def test_patterns_follow_every_piece_and_seed_every_goal_placement():
         assert sorted(seeded) == wanted
 
 
-def test_a_database_with_many_layers_keeps_the_last_ones_exact():
+@pytest.mark.parametrize("fold", [1, 2])
+def test_a_database_with_many_layers_keeps_the_last_ones_exact(fold):
     puzzle = shortlex.load("lrx:7")
     moves = {
         name: step.perm for name, step in zip(puzzle.moves, puzzle.move_table.steps(0), strict=True)
     }
     index = Transitions.build(puzzle, build_chain(puzzle).tidied())
-    table, counts, floor = distances(index, np.zeros(1, np.int64), Run(2))
+    table, counts, floor = distances(index, np.zeros(1, np.int64), Run(2), fold=fold)
+    least = {}
     assert 0 < floor <= len(counts) - 11
     for board, word in naive.words_from(range(7), naive.turns(moves)).items():
-        byte, bit = divmod(index.layout.place(index.chain.number(perms.inverse(board))), 8)
-        assert table[4 * byte + bit // 2] >> 4 * (bit % 2) & 15 == max(0, len(word) - floor)
+        entry = index.layout.place(index.chain.number(perms.inverse(board))) // fold
+        least.setdefault(entry, len(word))
+    for entry, distance in least.items():
+        assert table[entry // 2] >> 4 * (entry % 2) & 15 == max(0, distance - floor)
+
+
+def test_the_first_pattern_is_the_columns_that_have_yet_to_pass_the_middle():
+    puzzle = shortlex.load("magic:10")
+    goal = GoalFacts(puzzle, pose(puzzle.pieces, puzzle.pieces.solved, puzzle.pieces.solved))
+    assert sorted(next(PatternChooser(goal).patterns(2**25)).base) == [1, 2, 3, 16, 17, 18]
 
 
 def test_larger_sums_stay_stronger_when_a_better_automaton_lowers_the_growth():

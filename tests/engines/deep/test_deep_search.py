@@ -1,15 +1,17 @@
 """The deep search's own tools, each forced by its prices. The contract suite has the rest."""
 
 import random
+import sys
 from itertools import count, islice, pairwise
 from math import factorial, inf
+from pathlib import Path
 
 import naive
 import pytest
 from forced import TUNINGS, deep
 
 import shortlex
-from shortlex._engines.deep.buying import Tuning
+from shortlex._engines.deep.buying import Buyer, Tuning
 from shortlex._group.reach import Reach
 from shortlex._model.board_text import public_board
 from shortlex._model.query import Query
@@ -205,6 +207,59 @@ def test_a_damaged_database_is_rebuilt(cache_dir, magic_words):
     search, notes = noting(puzzle, TUNINGS["databases"])
     assert search.solve(target).moves == magic_words[target]
     assert any(note.startswith("pattern database built") for note in notes)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has leases")
+def test_mapped_databases_that_are_overwritten_give_no_wrong_word(magic_words, monkeypatch):
+    import fcntl
+
+    monkeypatch.setattr("shortlex._runtime.store_file._MAPPED_BYTES", 0)
+    monkeypatch.setattr("shortlex._runtime.mapping.LeasedFile._read", lambda *_: True)
+    puzzle, target, armed = shortlex.load("magic"), list(magic_words)[-1], []
+    deep(puzzle, TUNINGS["databases"]).solve(target)
+
+    def overwrite():
+        """As a writer does once it has waited for as long as the system makes it."""
+        [tables] = search._planner._engines[0]._kept.values()
+        for file, source in (table._lease for table in tables.heuristics.databases):
+            fcntl.fcntl(file._file, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+            Path(source.path).write_bytes(b"\xff" * (source.begin + source.size))
+
+    def progress(report):
+        if report.kind == "work" and armed:
+            armed.pop()()
+
+    search = deep(puzzle, TUNINGS["databases"], progress=progress)
+    assert search.solve(target).moves == magic_words[target]
+    overwrite()
+    assert search.solve(target).moves == magic_words[target]
+    search = deep(puzzle, TUNINGS["databases"], progress=progress)
+    search.solve(target)
+    armed.append(overwrite)
+    with pytest.raises(shortlex.LimitError, match="was changed while this search was suspended"):
+        search.solve(target)
+    assert search.solve(target).moves == magic_words[target]
+
+
+@both_thread_counts
+@pytest.mark.parametrize("growth", [9, 1000])
+def test_a_threshold_past_the_shortest_word_still_gives_it(
+    growth, threads, magic_words, monkeypatch
+):
+    def buy_layer(buyer):
+        return buyer.perimeter.radius < 8 and buyer.perimeter.grow(Run(1))
+
+    monkeypatch.setattr("shortlex._engines.deep.ida_star._MOST_GROWTH", growth)
+    monkeypatch.setattr(Buyer, "buy_layer", buy_layer)
+    puzzle, thresholds = shortlex.load("magic"), set()
+
+    def progress(report):
+        thresholds.add(report.detail.partition(";")[0])
+
+    search = deep(puzzle, TUNINGS["both"], threads=threads, progress=progress)
+    for target in random.Random(growth).sample(sorted(magic_words), 60) + list(magic_words)[-5:]:
+        assert search.solve(target).moves == magic_words[target]
+    assert thresholds & {f"length {length}" for length in range(23, 40)}  # God's number is 22
 
 
 def test_a_search_survives_an_interrupted_build(magic_words):

@@ -29,7 +29,7 @@ def scrambled(puzzle, moves):
 @pytest.mark.parametrize(
     ("name", "moves", "nodes"),
     [
-        ("magic:8", 200, 6_806_540),
+        ("magic:8", 200, 2_742_526),
         ("slide:4x4", 400, 5_249_982),
         ("pancake:24", 60, 11_816),
         ("cube3", 12, 793_167),

@@ -17,7 +17,7 @@ from math import inf
 from shortlex._engines.interface import Engine, Known, Listing, Request
 from shortlex._model.hints import TYPE_CHECKING
 from shortlex._model.moves import Word
-from shortlex._model.query import Part
+from shortlex._model.query import Part, Terms
 from shortlex._runtime.run import Run
 from shortlex._tables.space import Space
 
@@ -41,7 +41,7 @@ class DeepEngine(Engine):
         self._kept: dict[object, GoalTables] = {}  # the least recently used first
 
     def search(self, request: Request, known: Known, run: Run) -> Iterator[Known]:
-        """Each length as its turn comes, and then the word."""
+        """Each lower bound as it is proved, and then the word."""
         request.check_reachable(run)
         yield known  # which may settle the question before Numba is loaded
         self.space.say(run, "using the deep search: no table at hand reaches the target")
@@ -63,7 +63,7 @@ class DeepEngine(Engine):
         It returns why they could not be stored, which is empty if they were.
         """
         pieces = self.puzzle.pieces
-        request = Request(self.space, Part(pieces.solved, pieces.solved))
+        request = Request(self.space, Part(pieces.solved, pieces.solved), Terms())
         return self._ida_star(request, run).buyer.prepare()
 
     def _ida_star(self, request: Request, run: Run) -> IdaStar:
@@ -86,13 +86,14 @@ class DeepEngine(Engine):
         self._automata = self._automata or Automata(self.puzzle)
         question, kept = request.question.renamed(), self._kept
         goal = question._replace(start=tuple(sorted(question.start)))
-        tables = kept.pop(goal, None) or GoalTables(
-            self.space, question, tuning, self._allowance, run
-        )
+        tables = kept.pop(goal, None)
+        if not (tables and all(table.is_intact(run) for table in tables.heuristics.databases)):
+            tables = GoalTables(self.space, question, tuning, self._allowance, run)
         while len(kept) >= KEPT_GOALS or sum(t.bytes for t in kept.values()) > IDLE * run.room():
             del kept[next(iter(kept))]
         kept[goal] = tables
         buyer = Buyer(question, tables, self._automata, run, request.expected)
-        search = IdaStar(question, buyer, run)
+        to_the_end = request.parts == 1 and self._seconds == inf  # else each length counts
+        search = IdaStar(question, buyer, run, (request.longest or inf) if to_the_end else 0)
         request.states[self] = search
         return search

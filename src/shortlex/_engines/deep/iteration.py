@@ -35,10 +35,15 @@ class Hits(NamedTuple):
 
 
 class Iteration:
-    """The tree of the words of one `kind` from a question's start, which has this key."""
+    """The tree of the words of one `kind` from a question's start, which has this key.
 
-    def __init__(self, question: Question, key: Keys, buyer: Buyer, kind: Kept) -> None:
-        tables, start = buyer.tables, question.start
+    Its `threshold` may be lowered between slices, by no more than the ball's radius.
+    """
+
+    def __init__(
+        self, question: Question, key: Keys, buyer: Buyer, kind: Kept, threshold: int
+    ) -> None:
+        tables, start, self.threshold = buyer.tables, question.start, threshold
         self._automaton, self._kind, self._forecast = buyer.automaton(kind), kind, buyer.forecast
         self._perimeter, self._tuning = buyer.perimeter, tables.tuning
         self._lookups = tables.heuristics.lookups(start)  # which keeps their tables alive
@@ -61,12 +66,13 @@ class Iteration:
         """A low guess at the share of the tree that is behind it."""
         return max(0, min(int(stack.status[SUBTREE]) for stack in self._stacks)) / self._subtrees
 
-    def slices(self, length: int, run: Run) -> Iterator[list[Hits]]:
+    def slices(self, run: Run) -> Iterator[list[Hits]]:
         """After each slice of work, the hits that no later one can come before.
 
         A longer word need not get nearer at every move, so it is followed through the ball too.
         """
         packed, ball = self._perimeter.packed, self._perimeter.table
+        length = self.threshold
         self._surface = max(1, length - self._perimeter.radius)
         shared = self._shared(length, length if self._kind == "longer" else self._surface, run)
         most_hits = 1 if self._kind == "first" else MANY_HITS
@@ -78,8 +84,10 @@ class Iteration:
             expand(shared, self._automaton, packed, self._bounds, ball, stack, nodes)
 
         while busy := [stack for stack in self._stacks if stack.status[DEPTH] >= 0]:
+            shared = shared._replace(length=self.threshold)
             ready = [stack for stack in busy if stack.status[HITS] < most_hits]
-            list((run.map if len(ready) > 1 else map)(work, ready))
+            with self._lookups.reading(run):
+                list((run.map if len(ready) > 1 else map)(work, ready))
             yield self._release()
 
     def _shared(self, length: int, last: int, run: Run) -> Shared:

@@ -98,10 +98,11 @@ class Perimeter:
             self._seed_from(self._forward, run)
         return True
 
-    def tails(self, key: Keys, distance: int) -> Iterator[Word]:
-        """The shortest words from a board at this distance to the goal, in order."""
+    def tails(self, key: Keys) -> Iterator[Word]:
+        """The shortest words to the goal from a board that an iteration ended on, in order."""
         if self._forward and not len(self._met(key)):
             return
+        distance = self.distance(key) or 0
         pending: list[tuple[Word, Keys]] = [((), key)]
         while pending:
             word, key = pending.pop()

@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 from shortlex._model.perm import Perm, identity
 from shortlex._model.pieces import Board
+from shortlex._runtime.store import StoredTable
 from shortlex._tables.bounds.goal import GoalFacts, Lookup
 
 ADDRESS_BITS = 48  # all that x86-64 and Arm give a process that does not ask for more
@@ -40,7 +41,7 @@ class Additive:
     It is looked up once for each of the `renamings`: symmetries that take the goal to the groups'.
     """
 
-    trouble = ""  # why a table is not in the cache, if one is not
+    stored: Sequence[StoredTable] = ()  # where the groups' costs lie
 
     def __init__(
         self,

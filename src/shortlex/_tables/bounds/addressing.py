@@ -21,7 +21,7 @@ Take a database that follows tiles 0 to 5 of the 16 of `magic:8`. It has 16 * 15
 >>> from shortlex._group.chain import build_chain
 >>> from shortlex._tables.bounds.placements import addressing_of
 >>> chain = build_chain(load("magic:8")).tidied().top(6)
->>> addressing = addressing_of(chain, split=3, orbits=np.zeros(16, int))
+>>> addressing = addressing_of(chain, split=3, orbits=np.zeros(16, int), fold=1)
 >>> coordinate = int(addressing.terms[[3, 1, 4, 9, 2, 6], range(6)].sum())
 >>> hex(coordinate)
 '0x629314'
@@ -43,7 +43,7 @@ There are no `ranks`: the hash, scaled to the segment's length, is the entry's p
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -111,7 +111,7 @@ def stored_entries(key: str, label: str, build: store.Builder, run: Run) -> stor
         origin = "built"
         return build()
 
-    table = store.get_verified(key, label, noted, run)
+    table = store.get_verified(key, label, noted, run, mapped=True)
     contents = label.rpartition("), ")[2]
     run.note(f"pattern database {origin}: {contents}, {size_text(len(table.data))}")
     return table
@@ -131,7 +131,7 @@ class PatternDatabase:
         self.bounds: list[int] = table.meta["bounds"]
         self.fields = Fields(*addressing.sizes.tolist())
         self.bytes = sum(array.nbytes for array in (self.entries, *addressing))
-        self.trouble = table.trouble  # why it is not in the cache, if it is not
+        self.stored: Sequence[store.StoredTable] = [table]
 
     def bound(self, coordinates: list[int]) -> int:
         """The moves that a board with this one coordinate needs at least."""

@@ -30,7 +30,7 @@ from shortlex._model.perm import Perm
 from shortlex._runtime import store
 from shortlex._tables.bounds import reduced
 from shortlex._tables.bounds.goal import GoalFacts, Numbers
-from shortlex._tables.bounds.offers import Candidate, Offer, Prices
+from shortlex._tables.bounds.offers import Candidate, Demand, Offer, Prices
 from shortlex._tables.dense.numbering import Boards, cut
 
 Partition = tuple[int, ...]  # the least cell of each cell's class
@@ -77,12 +77,12 @@ class Colourings:
     def __init__(self, goal: GoalFacts, prices: Prices) -> None:
         self._goal, self._prices, self._moves = goal, prices, goal.puzzle.move_table.perms
 
-    def offers(self, size: int, credit: float, growth: float) -> Iterator[Offer]:
+    def offers(self, demand: Demand) -> Iterator[Offer]:
         """The best pattern for each of some sizes between this one and the one before."""
-        goal, prices = self._goal, self._prices
+        goal, prices, growth = self._goal, self._prices, demand.growth
         if goal.question.target is None or not self._moves or growth < LEAST_GROWTH:
             return
-        for entries in (size * step // 8 for step in _STEPS if self._patterns):
+        for entries in (demand.size * step // 8 for step in _STEPS if self._patterns):
             pair = max(self._patterns, key=lambda one: one.strength + log(one.boards(entries)))
             boards, (outer, inner, symmetries, strength) = pair.boards(entries), pair
             if boards < entries * symmetries / _LEAST_USE:

@@ -15,12 +15,13 @@ from typing import NamedTuple
 from shortlex._model.perm import identity
 from shortlex._model.pieces import Board
 from shortlex._runtime.run import Run
+from shortlex._runtime.store import StoredTable
 from shortlex._tables.bounds.colourings import Colourings
 from shortlex._tables.bounds.coordinates import WIDEST
 from shortlex._tables.bounds.disjoint import DisjointGroups, manhattan
 from shortlex._tables.bounds.goal import MOST_CELLS, GoalFacts
 from shortlex._tables.bounds.lookups import Lookups
-from shortlex._tables.bounds.offers import Heuristic, Kind, Offer, Prices, TableFree
+from shortlex._tables.bounds.offers import Demand, Heuristic, Kind, Offer, Prices, TableFree
 from shortlex._tables.bounds.placements import Placements
 
 TABLE_FREE: tuple[TableFree, ...] = (manhattan,)
@@ -79,14 +80,9 @@ class Heuristics:
         return sum(database.bytes for database in self._held.values())
 
     @property
-    def databases(self) -> int:
-        """How many there are."""
-        return sum(database.bytes > 0 for database in self._held.values())
-
-    @property
-    def trouble(self) -> str:
-        """Why one of them is not in the cache, if one is not."""
-        return max((database.trouble for database in self._held.values()), default="")
+    def databases(self) -> list[StoredTable]:
+        """Their tables."""
+        return [table for held in self._held.values() for table in held.stored]
 
     def lookups(self, start: Board) -> Lookups:
         """What a search from this start reads."""
@@ -104,7 +100,7 @@ class Heuristics:
         for kind in self._kinds if self._deltas_fit(budget.memory) else ():
             for size in self._sizes(budget.memory):
                 run.check()
-                for offer in kind.offers(size, budget.credit, growth):
+                for offer in kind.offers(Demand(size, budget.credit, needed, growth)):
                     fits = offer.peak <= budget.memory and offer.bytes <= budget.kept
                     lead = _STORED_LEAD if all(each.stored for each in offer.candidates) else 1
                     affordable = self.price(offer) <= lead * budget.credit

@@ -26,7 +26,7 @@ from shortlex._tables.bounds.additive import Additive, PieceGroup
 from shortlex._tables.bounds.addressing import stored_entries
 from shortlex._tables.bounds.disjoint_tables import FAR, Sources
 from shortlex._tables.bounds.goal import GoalFacts, Numbers
-from shortlex._tables.bounds.offers import Candidate, Offer, Prices
+from shortlex._tables.bounds.offers import Candidate, Demand, Offer, Prices
 
 _MOST_DIVISOR = 4  # an estimate: with more, the quotient is too low to be worth its look-ups
 _MOST_TABLES = 12  # a limit, since each table is a coordinate of every node
@@ -111,7 +111,7 @@ class DisjointGroups:
         follows_blank = self._steps.has_blank and goal.cells <= tables.REGION_CELLS
         self._blank_homes = goal.homes[goal.question.blank or 0] if follows_blank else []
 
-    def offers(self, size: int, credit: float, growth: float) -> Iterator[Offer]:
+    def offers(self, demand: Demand) -> Iterator[Offer]:
         """The largest groups that fit.
 
         Their strength is an estimate. Each move of the mean Manhattan distance divides the nodes
@@ -119,7 +119,7 @@ class DisjointGroups:
         """
         if not self._steps.applies:
             return
-        goal, cells, steps = self._goal, self._goal.cells, self._steps
+        goal, cells, steps, size = self._goal, self._goal.cells, self._steps, demand.size
         pieces = max(k for k in range(1, len(goal.pieces) + 1) if k == 1 or cells**k <= size)
         groups = self._groups(pieces)
         tabled = [group for group in groups if len(group) > 1]
@@ -137,9 +137,8 @@ class DisjointGroups:
             )
             alone = (steps.alone(colour).costs for colour in goal.pieces.values())
             mean = sum(float(each[each < FAR].mean()) for each in alone) / steps.divisor
-            yield Offer(
-                mean * log(max(growth, 1)) + pieces * log(cells) / 2, [candidate], manhattan
-            )
+            strength = mean * log(max(demand.growth, 1)) + pieces * log(cells) / 2
+            yield Offer(strength, [candidate], manhattan)
 
     def _groups_of(self, pieces: int) -> list[list[int]]:
         """Groups of so many pieces whose homes lie close, as those are most in each other's way."""
@@ -166,7 +165,7 @@ class DisjointGroups:
         return self._goal.key("pattern database", "additive", homes, rule)
 
     def _make(self, groups: list[list[int]], run: Run) -> Additive:
-        goal, made, trouble = self._goal, [], ""
+        goal, made, stored = self._goal, [], []
         for group in groups:
             if len(group) == 1:
                 made.append(self._steps.alone(group[0]))
@@ -176,9 +175,9 @@ class DisjointGroups:
             table = stored_entries(self._key(group), goal.label(f"{size}, to add"), build, run)
             costs = np.frombuffer(table.data, np.uint8).reshape([goal.cells] * len(group)).T
             made.append(PieceGroup(group, costs))
-            trouble = trouble or table.trouble
+            stored.append(table)
         additive = Additive(goal, made, self._steps.divisor, self._renamings)
-        additive.trouble = trouble
+        additive.stored = stored
         return additive
 
     def _table(self, homes: list[list[int]], run: Run) -> store.Built:

@@ -38,7 +38,7 @@ Numbers = NDArray[np.int64]
 
 MOST_CELLS = 256  # for any heuristic here but the gaps, since a cell's number must fit a byte
 MASK_BITS = 64  # of `Lookup.not_first`; with this many moves or more, it is 0
-_NEAR_STEPS = 12_000  # boards times moves in the sample near the goal: about 10 ms of Python
+NEAR_STEPS = 12_000  # boards times moves in the sample near the goal: about 10 ms of Python
 _NEAR_AVERAGED = 500  # of those boards, for `together`; a limit on its time
 
 
@@ -176,7 +176,7 @@ class GoalFacts:
         mode_of = self.question.mode_of.renamed(lambda colour: self.homes[colour][0])
         table = SmallTable(self.puzzle, range(self.cells), mode_of, True)
         moves = self.puzzle.move_table.moves
-        table.grow_while(lambda _: len(table.words) * moves < _NEAR_STEPS, Run())
+        table.grow_while(lambda _: len(table.words) * moves < NEAR_STEPS, Run())
         return np.frombuffer(b"".join(table.words), np.uint8).reshape(-1, self.cells)
 
     @cached_property
@@ -201,6 +201,6 @@ class GoalFacts:
         of all, the fewer far boards pass for near ones. Judging by size alone picks a table that
         takes five times the nodes on 13-move cubes.
         """
-        shown = colours.astype(np.uint8)[self._near]
+        shown = colours.astype(np.uint8).take(self._near)
         distinct = len(set(shown.view(f"V{self.cells}").ravel().tolist()))
         return log(boards * len(shown) / distinct)

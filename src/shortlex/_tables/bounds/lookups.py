@@ -13,7 +13,8 @@ their addresses. The `Lookups` object keeps the tables alive.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any, NamedTuple
@@ -22,9 +23,11 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from shortlex._model.errors import LimitError
 from shortlex._model.pieces import Board
 from shortlex._runtime.jit import helper
 from shortlex._runtime.jit.bits import I8, I32, I64, operation, start_loading
+from shortlex._runtime.run import Run
 from shortlex._tables.bounds.additive import ADDRESS_BITS, Additive
 from shortlex._tables.bounds.addressing import HASH_BITS, ROW_BITS, Fields
 from shortlex._tables.bounds.coordinates import NO_DELTAS, WIDEST, Bytes, Coordinates, Deltas
@@ -66,6 +69,15 @@ class Lookups:
         self._goal, self._start = goal, start
         turns = zip_longest(*([(each, one) for one in each.lookups(start)] for each in heuristics))
         self._lookups = [pair for turn in turns for pair in turn if pair][:MOST_LOOKUPS]
+
+    @contextmanager
+    def reading(self, run: Run) -> Iterator[None]:
+        """For a short spell of look-ups, of which nothing is trusted if a table has changed."""
+        tables = [table for heuristic, _ in self._lookups for table in heuristic.stored]
+        if all(table.is_intact(run) for table in tables):
+            yield
+        if not all(table.is_intact(run) for table in tables):
+            raise LimitError("a stored table was changed while this search was suspended")
 
     def bound(self, start: Board) -> int:
         """The moves that it needs at least."""
@@ -152,7 +164,8 @@ def prune(lookup: Any, batch: Batch, alive: Rows, left: int) -> int:
         alive[np.uint64(kept)] = row = alive[at]
         bit = batch.scratch[at]
         bound = bounds[np.uint64(_read8(entries, bit >> 3) >> (bit & 7) & entry_mask)]
-        batch.not_first[row] |= not_first & -np.int64(bound == left)
+        if not_first:
+            batch.not_first[row] |= not_first & -np.int64(bound == left)
         kept += bound <= left
     return kept
 

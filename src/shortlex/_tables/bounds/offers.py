@@ -68,11 +68,17 @@ class Offer(NamedTuple):
         return self.bytes + max(each.peak - each.bytes for each in self.candidates)
 
 
+class Demand(NamedTuple):
+    """What the search is looking for. A kind may leave out any offer that cannot meet it."""
+
+    size: int  # of a table, at most, in nibbles
+    credit: float  # that the price must not exceed, unless the tables are stored
+    strength: float  # at least
+    growth: float  # one more move multiplies the number of words by this
+
+
 class Kind(Protocol):
     """One kind of database, made from a `GoalFacts` and the `Prices`."""
 
-    def offers(self, size: int, credit: float, growth: float) -> Iterable[Offer]:
-        """Those with tables of up to `size` nibbles. It may leave out what `credit` cannot buy.
-
-        One more move multiplies the number of words by `growth`.
-        """
+    def offers(self, demand: Demand) -> Iterable[Offer]:
+        """Its best at that size."""

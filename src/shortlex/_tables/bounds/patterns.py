@@ -17,9 +17,9 @@ a table has no entry for a placement that no word can reach.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -29,9 +29,10 @@ from shortlex._group.chain import Chain, build_chain
 from shortlex._model import perm as perms
 from shortlex._model.perm import Perm
 from shortlex._model.pieces import Board
-from shortlex._tables.bounds.goal import GoalFacts
+from shortlex._tables.bounds.goal import GoalFacts, Numbers
 
-_MOST_PATTERNS, _MOST_IMAGES = 3, 6  # limits, as only eight look-ups are made in all
+MOST_PATTERNS, _MOST_IMAGES = 3, 6  # limits, as only eight look-ups are made in all
+_MOST_FIRSTS, _JUDGED = 32, 6  # first pieces that are tried, and the pieces that each is judged by
 _MOST_SEED_CELLS = 2**22  # a limit on goal placements times cells, which are listed
 _CHAIN_BUDGET = 1_500_000  # about half a second
 
@@ -98,7 +99,7 @@ class PatternChooser:
     def patterns(self, size: int) -> Iterator[Pattern]:
         """Patterns of at most `size` placements each, that follow as many pieces as they can."""
         followed: Counter[int] = Counter()
-        for _ in range(_MOST_PATTERNS):
+        for _ in range(MOST_PATTERNS):
             chain = self._chain(self._base(frozenset(followed)), self._mode)
             depth = self._depth(chain, size) if chain else 0
             base = [level.piece for level in chain.levels[:depth]] if chain else []
@@ -113,21 +114,43 @@ class PatternChooser:
             yield Pattern(tidy.top(depth), homes, tuple(base), images, widths, self._wrong)
 
     def _base_of(self, followed: frozenset[int]) -> tuple[int, ...]:
-        """The cells, each time with the piece that is most often displaced with the earlier ones.
+        """The cells in the order in which a pattern takes them, from the best first one.
 
-        Then many moves do nothing for the pattern, which keeps its distances long.
+        Where it begins matters if the moves work in one place. On `magic:10`, the three columns
+        that B has yet to bring to C leave a twentieth of the nodes that the middle three do.
         """
-        goal, base = self._goal, list[int]()
+        goal = self._goal
 
         def rank(cell: int) -> tuple[bool, int, int]:
             return cell in followed, len(self._homes[self._colours[cell]]), goal.orbits[cell]
 
-        slots = [cell for cell in self._cells if goal.slots[cell] == cell]
-        for _, group in groupby(sorted(slots, key=rank), rank):
-            left = list(group)
-            while left:
-                base.append(left.pop(goal.together[np.ix_(base, left)].sum(axis=0).argmax()))
+        def strength(first: int) -> float:
+            return goal.strength(1, self.colouring(islice(self._grown(groups, first), _JUDGED)))
+
+        slots = sorted((cell for cell in self._cells if goal.slots[cell] == cell), key=rank)
+        groups = [list(group) for _, group in groupby(slots, rank)]
+        base = self._grown(groups, max(groups[0][:_MOST_FIRSTS], key=strength)) if slots else ()
         return tuple(dict.fromkeys([*base, *self._cells]))
+
+    def _grown(self, groups: list[list[int]], first: int) -> Iterator[int]:
+        """Group by group, each time the piece that is most often displaced with the earlier ones.
+
+        Then many moves do nothing for the pattern, which keeps its distances long.
+        """
+        yield first
+        ties = self._goal.together[first].copy()
+        for group in groups:
+            left = [cell for cell in group if cell != first]
+            while left:
+                yield (cell := left.pop(ties[left].argmax()))
+                ties += self._goal.together[cell]
+
+    def colouring(self, homes: Iterable[int]) -> Numbers:
+        """A colour from 1 for each of these homes, and 0 for the rest."""
+        colours = np.zeros(self._goal.cells, np.int64)
+        for colour, home in enumerate(homes, 1):
+            colours[home] = colour
+        return colours
 
     def _chain_of(self, base: tuple[int, ...], mode: int | None) -> Chain | None:
         return build_chain(self._goal.puzzle, base, mode=mode, budget=_CHAIN_BUDGET)

@@ -8,6 +8,10 @@ each piece, the first the most significant.
 `addressing.py` has an example. The upper levels of the chain pick a coset, which is a segment of
 the table, and a coset representative. Undoing the representative takes the lower pieces to a
 placement in the stabiliser of the upper ones. So one table of ranks serves every segment.
+
+One more piece makes a table ten or twenty times as large, so there is a size between. *Folded* in
+two, neighbouring placements share an entry, which holds the lesser distance (Felner, Korf, Meshulam
+and Holte, 2007). Eight tiles of `magic:10` then take half of 3.1 GB, for 1.5 times the nodes.
 """
 
 from __future__ import annotations
@@ -33,10 +37,10 @@ from shortlex._tables.bounds.addressing import (
     stored_addressing,
     stored_entries,
 )
-from shortlex._tables.bounds.goal import GoalFacts, Lookup, Numbers
-from shortlex._tables.bounds.offers import Candidate, Offer, Prices
-from shortlex._tables.bounds.patterns import Pattern, PatternChooser
-from shortlex._tables.dense.distances import distance_bytes, distances
+from shortlex._tables.bounds.goal import NEAR_STEPS, GoalFacts, Lookup, Numbers
+from shortlex._tables.bounds.offers import Candidate, Demand, Offer, Prices
+from shortlex._tables.bounds.patterns import MOST_PATTERNS, Pattern, PatternChooser
+from shortlex._tables.dense.distances import distances
 from shortlex._tables.dense.layout import BitmapLayout
 from shortlex._tables.dense.transitions import Transitions, distinct_rows
 
@@ -54,28 +58,39 @@ class Placements:
         self._goal, self._prices, self._chooser = goal, prices, PatternChooser(goal)
         self._shared: dict[str, Addressing] = {}  # the last made, for other patterns of its shape
 
-    def offers(self, size: int, credit: float, growth: float) -> Iterator[Offer]:
-        """The first one, two and more patterns; k of them are taken to cut k times as much."""
+    def offers(self, demand: Demand) -> Iterator[Offer]:
+        """The first one, two and more patterns; k of them are taken to cut k times as much.
+
+        Smaller ones follow the rest of the pieces. Without them, a search goes on through every
+        word that solves the first pattern, and `magic:10` takes seventeen times the nodes.
+        """
         if not self._goal.puzzle.move_table.has_one_mode and self._goal.question.blank is None:
             return
-        candidates: list[Candidate] = []
+        size, credit, needed, growth = demand
+        # Choosing patterns takes a tenth of a second, which sliding tiles are spared in this way.
+        for fold in (1, 2) if log(1 + size * NEAR_STEPS * MOST_PATTERNS) >= needed else ():
+            large: list[Candidate] = []
+            for pattern, candidate in self._tables(size, fold, growth):
+                if not large:
+                    if candidate.price > credit and not candidate.stored:
+                        return
+                    boards = pattern.chain.order / fold / max(1, len(pattern.seeds()))
+                    strength = self._goal.strength(boards, self._chooser.colouring(pattern.base))
+                    fewer = pattern.chain.order // pattern.chain.radices[-1]
+                    small = [one for _, one in self._tables(fewer, 1, growth)]
+                large.append(candidate)
+                yield Offer(strength + log(len(large)), large + small[len(large) :])
+
+    def _tables(self, size: int, fold: int, growth: float) -> Iterator[tuple[Pattern, Candidate]]:
         for pattern in self._chooser.patterns(size):
             if (split := _split(pattern.chain, self._goal.orbits)) is None:
                 return
-            candidates = [*candidates, self._candidate(pattern, split, growth)]
-            if len(candidates) == 1:
-                if candidates[0].price > credit and not candidates[0].stored:
-                    return
-                colours = np.zeros(pattern.chain.cells, np.int64)
-                colours[list(pattern.base)] = 1 + np.arange(len(pattern.base))
-                boards = pattern.chain.order / max(1, len(pattern.seeds()))
-                strength = self._goal.strength(boards, colours)
-            yield Offer(strength + log(len(candidates)), candidates)
+            yield pattern, self._candidate(pattern, split, fold, growth)
 
-    def _candidate(self, pattern: Pattern, split: int, growth: float) -> Candidate:
+    def _candidate(self, pattern: Pattern, split: int, fold: int, growth: float) -> Candidate:
         goal, prices, layout = self._goal, self._prices, BitmapLayout.of(pattern.chain.radices)
         levels = tuple((piece, *elements.values()) for piece, elements in pattern.chain.levels)
-        order_key = goal.key("pattern index", levels, tuple(layout), split)
+        order_key = goal.key("pattern index", levels, tuple(layout), split, fold)
         ends = (pattern.homes, pattern.widths, pattern.wrong) if pattern.wrong else (pattern.homes,)
         key = goal.key("pattern database", order_key, *ends)
         price = inf
@@ -84,13 +99,12 @@ class Placements:
             price = (
                 layout.cosets * layout.chunks * sweeps * prices.chunk + layout.size * prices.entry
             )
-        kept = 4 * layout.bitmap_bytes
-        scratch = distance_bytes(layout) - kept + ADDRESSING_BYTES
-        make = partial(self._make, pattern, split, order_key, key)
+        kept, scratch = 4 // fold * layout.bitmap_bytes, layout.search_bytes + ADDRESSING_BYTES
+        make = partial(self._make, pattern, split, fold, order_key, key)
         return Candidate(key, kept, scratch, price, bool(store.peek(key)), make)
 
     def _make(
-        self, pattern: Pattern, split: int, order_key: str, key: str, run: Run
+        self, pattern: Pattern, split: int, fold: int, order_key: str, key: str, run: Run
     ) -> PatternDatabase | None:
         goal, chain = self._goal, pattern.chain
         index = None if store.peek(key) else Transitions.build(goal.puzzle, chain)
@@ -100,11 +114,12 @@ class Placements:
         def build() -> store.Built:
             whole = index or Transitions.build(goal.puzzle, chain)
             assert whole, "it was built when the table was stored"
-            table, counts, floor = distances(whole, pattern.seeds(), run, _EXACT_SHARE)
+            table, counts, floor = distances(whole, pattern.seeds(), run, _EXACT_SHARE, fold)
             return {"bounds": [0, *range(floor + 1, len(counts) + 1)]}, table
 
-        label = goal.label(f"{chain.order:,} placements of {len(pattern.homes)} pieces")
-        make = partial(addressing_of, chain, split, goal.orbits)
+        contents = f"{chain.order:,} placements of {len(pattern.homes)} pieces"
+        label = goal.label(f"{contents}, folded in two" if fold == 2 else contents)
+        make = partial(addressing_of, chain, split, goal.orbits, fold)
         addressing = self._shared.get(order_key) or stored_addressing(order_key, label, make, run)
         self._shared = {order_key: addressing}
         lookups = partial(_lookups, goal, pattern, addressing.terms)
@@ -112,7 +127,10 @@ class Placements:
 
 
 def _lookups(goal: GoalFacts, pattern: Pattern, terms: Numbers, start: Board) -> list[Lookup]:
-    """For each image of the pattern, its look-up and its dual. `terms` is [cell, level]."""
+    """For each image of the pattern, its dual look-up and its own. `terms` is [cell, level].
+
+    The dual comes first, as it cuts more often: it is less like the parent's, which passed.
+    """
     solved = np.transpose([np.isin(range(goal.cells), homes) for homes in pattern.homes])
 
     def for_pieces(pieces: Iterable[int]) -> Numbers:
@@ -120,11 +138,11 @@ def _lookups(goal: GoalFacts, pattern: Pattern, terms: Numbers, start: Board) ->
         square[:, list(pieces)] = terms
         return square
 
-    lookups = []
+    lookups: list[Lookup] = []
     for image in pattern.images:
         if (pieces := pattern.pieces(image, start)) is not None:
-            lookups.append(Lookup(for_pieces(pieces)[None, list(image.cells)]))
             lookups += goal.dual(for_pieces(pattern.base), image.cells, solved, start)
+            lookups.append(Lookup(for_pieces(pieces)[None, list(image.cells)]))
     return lookups
 
 
@@ -158,7 +176,7 @@ def _ranks_in_orbit(cells: Numbers, orbits: Numbers) -> Numbers:
     return ranks
 
 
-def addressing_of(chain: Chain, split: int, orbits: Numbers) -> Addressing:
+def addressing_of(chain: Chain, split: int, orbits: Numbers, fold: int) -> Addressing:
     """The addressing of a chain's placements, with the first `split` levels as the outer part."""
     layout, pieces = BitmapLayout.of(chain.radices), [level.piece for level in chain.levels]
     transversals = [np.array([*level.transversal.values()], np.uint8) for level in chain.levels]
@@ -166,7 +184,7 @@ def addressing_of(chain: Chain, split: int, orbits: Numbers) -> Addressing:
 
     def entry(numbers: Numbers) -> Numbers:
         """The chain's numbers as places in the table, whose chunks are padded to whole bytes."""
-        return numbers // layout.bits * 8 * layout.chunk_bytes + numbers % layout.bits
+        return (numbers // layout.bits * 8 * layout.chunk_bytes + numbers % layout.bits) // fold
 
     # A piece's term is its cell's rank in its orbit: an outer digit, or a field.
     widest, outers = max(map(len, members)), prod(map(len, members[:split]))

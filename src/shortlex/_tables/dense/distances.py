@@ -16,23 +16,19 @@ from numpy.typing import ArrayLike, NDArray
 from shortlex._runtime.jit import kernel
 from shortlex._runtime.jit.bits import load64
 from shortlex._runtime.run import Run
-from shortlex._tables.dense.layout import BitmapLayout
 from shortlex._tables.dense.sweep import Bitmap, BitmapSearch
 from shortlex._tables.dense.transitions import Transitions
 
-Nibbles = NDArray[np.uint32]  # eight entries for each byte of a bitmap
+Nibbles = NDArray[np.unsignedinteger]  # the entries for each byte of a bitmap: eight, or four
 
 _TASK = "pattern database"
 _TASK_BYTES = 2**22  # of a bitmap, in one call of a kernel: some milliseconds
 _TOP_ENTRY = 15
 _NEGLIGIBLE = 2**12  # an estimate: first layers with under one board in so many are not told apart
-_SPREAD = np.array(  # bit i of a byte as nibble i
-    [sum((byte >> bit & 1) << 4 * bit for bit in range(8)) for byte in range(256)], np.uint32
-)
 
 
 class Distances(NamedTuple):
-    """A nibble for each bit of a bitmap, low one first: the distance less `floor`, from 0 to 15.
+    """A nibble for each `fold` bits of a bitmap, low one first: their least distance less `floor`.
 
     An entry of 0 means "at most `floor`", and one of `len(counts) - floor` "at least that".
     """
@@ -42,24 +38,20 @@ class Distances(NamedTuple):
     floor: int
 
 
-def distance_bytes(layout: BitmapLayout) -> int:
-    """The most memory that `distances` takes."""
-    return 4 * layout.bitmap_bytes + layout.search_bytes
-
-
 def distances(
-    transitions: Transitions, seeds: ArrayLike, run: Run, share: float = 1.0
+    transitions: Transitions, seeds: ArrayLike, run: Run, share: float = 1.0, fold: int = 1
 ) -> Distances:
     """Each number's distance to the nearest seed, until `share` of them have been reached."""
     size, search = transitions.layout.size, BitmapSearch(transitions, seeds, run)
-    table, floor = np.zeros(transitions.layout.bitmap_bytes, np.uint32), 0
+    table, floor = np.zeros(transitions.layout.bitmap_bytes, f"u{4 // fold}"), 0
     with run.task(_TASK):
         while sum(search.counts) < share * size and search.advance(_TASK):
             if floor == search.depth - 1 and sum(search.counts) * _NEGLIGIBLE < size:
                 floor += 1
                 continue
             if search.depth - floor == _TOP_ENTRY:  # the entries have run out
-                for _ in run.map(_lower, np.array_split(table, 1 + len(table) // _TASK_BYTES)):
+                parts = np.array_split(table.view(np.uint8), 1 + len(table) // _TASK_BYTES)
+                for _ in run.map(_lower, parts):
                     run.check()
                 floor += 4
             _enter(table, search.newer, search.older, search.depth - floor, run)
@@ -69,8 +61,9 @@ def distances(
 
 
 def _enter(table: Nibbles, newer: Bitmap, older: Bitmap, entry: int, run: Run) -> None:
-    """Write `entry` for the bits that `newer` has and `older` lacks."""
-    entries = _SPREAD * np.uint32(entry)
+    """Write `entry` for the bits, or pairs of bits, that `newer` has and `older` lacks."""
+    bits = np.arange(256)[:, None] >> np.arange(0, 8, 4 // table.itemsize) & 1
+    entries = (bits @ 16 ** np.arange(bits.shape[1]) * entry).astype(table.dtype)  # for each byte
 
     def task(first: int) -> None:
         _enter_bytes(table[first : first + _TASK_BYTES], newer[first:], older[first:], entries)
@@ -81,8 +74,10 @@ def _enter(table: Nibbles, newer: Bitmap, older: Bitmap, entry: int, run: Run) -
 
 @kernel
 def _enter_bytes(table: Nibbles, newer: Bitmap, older: Bitmap, entries: Nibbles) -> None:
+    partner = np.uint64(4 // table.itemsize - 1)
     for first in range(0, len(table), 8):
-        fresh = load64(newer, first) & ~load64(older, first)
+        new, old = load64(newer, first), load64(older, first)
+        fresh = (new | new >> partner) & ~(old | old >> partner)
         if fresh:
             for at in range(first, min(first + 8, len(table))):
                 table[at] |= entries[fresh & np.uint64(0xFF)]
@@ -90,8 +85,8 @@ def _enter_bytes(table: Nibbles, newer: Bitmap, older: Bitmap, entries: Nibbles)
 
 
 @kernel
-def _lower(table: Nibbles) -> None:
+def _lower(table: NDArray[np.uint8]) -> None:
     """Take 4 from every nibble, stopping at 0."""
     for at in range(len(table)):
-        fours = (table[at] | table[at] >> 1) & 0x44444444
+        fours = (table[at] | table[at] >> 1) & 0x44
         table[at] = (table[at] - fours) & (fours >> 2) * 15
