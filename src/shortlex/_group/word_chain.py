@@ -57,7 +57,7 @@ def build(pushes: Array, powers: Powers, most: int, run: Run) -> WordChain:
     elements = random_elements(list(map(tuple, pushes.tolist())))
     trials = np.array(list(islice(elements, 0, 20 * _TRIALS, 20)), np.uint16)
     state, limit = builder.state, 8
-    while not _sifts(builder.table.entry, builder.table.places, trials):
+    while not _sifts(builder.table, trials):
         before = state[ROWS]
         builder.round(limit)
         if (state[ROWS] - before) * 20 <= before:  # this limit gives little more
@@ -117,18 +117,13 @@ class _ChainBuilder:
             self._run.work(_TASK, int(state[ROWS]) - self._moves - 1, None, "cosets")
 
 
-@kernel
-def _sifts(entry: Array, places: Array, elements: Array) -> bool:
+def _sifts(table: WordChain, elements: Array) -> bool:
     """Whether the table holds all these elements."""
-    for number in range(len(elements)):
-        rest = elements[number].copy()
-        for level in range(len(rest)):
-            row = entry[level, rest[level]]
-            if row < 0:
-                return False
-            if row:
-                for cell in range(level, len(rest)):
-                    rest[cell] = places[row, rest[cell]]
+    for level, entries in enumerate(table.entry):
+        if ((rows := entries[elements[:, level]]) < 0).any():
+            return False
+        if rows.any():
+            elements = table.places[rows[:, None], elements]
     return True
 
 

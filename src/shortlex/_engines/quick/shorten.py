@@ -147,7 +147,20 @@ def _short_cuts(moves: _Moves, walk: _Walk, radii: list[int], steps: int, run: R
     while walk.state[PLACE] < len(walk.ways):
         _advance(moves, walk, radii[FORWARDS], radii[BACKWARDS], steps)
         run.work(_TASK, int(walk.state[PLACE]), len(walk.ways), "moves", f"radius {sum(radii)}")
-    return tuple(_best_word(walk.ways, len(moves.follows) + 1).tolist())
+    backwards: list[int] = []
+    ways, radix, place = walk.ways.data, len(moves.follows) + 1, len(walk.ways) - 1
+    while place:
+        backwards += [*_unpacked(ways[place, IN], radix)][::-1]
+        backwards += _unpacked(ways[place, OUT], radix)
+        place = ways[place, ORIGIN]
+    return tuple(backwards[::-1])
+
+
+def _unpacked(packed: int, radix: int) -> Iterator[int]:
+    """The moves of a packed word, from the last that was tried to the first."""
+    while packed:
+        packed, digit = divmod(packed, radix)
+        yield digit - 1
 
 
 @helper
@@ -245,24 +258,3 @@ def _advance(moves: _Moves, walk: _Walk, forwards: int, backwards: int, steps: i
             radius = forwards if direction == FORWARDS else backwards
             _explore(moves, walk, radius if state[SPENT] < steps else 0, direction)
         state[PLACE] += 1
-
-
-@kernel
-def _best_word(ways: Array, radix: int) -> Array:
-    """The moves of the best way to the last place, which is read from its end."""
-    place = len(ways) - 1
-    word = np.empty(ways[place, DISTANCE], np.int32)
-    while place:
-        out, back = ways[place, OUT], ways[place, IN]
-        at = ways[place, DISTANCE]
-        place = ways[place, ORIGIN]
-        digits, rest = 0, back
-        while rest:
-            digits, rest = digits + 1, rest // radix
-        at -= digits
-        for digit in range(digits):
-            word[at + digit], back = back % radix - 1, back // radix
-        while out:
-            at -= 1
-            word[at], out = out % radix - 1, out // radix
-    return word

@@ -9,8 +9,6 @@ middle centres, and about ten rings of two cells.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from shortlex._engines.quick.cycles.letters import restricted
@@ -48,20 +46,12 @@ def opening(
         table = np.hstack([table, len(after) + (ring + added) % modulus])
         before += (colour + (ring + needed[column]) % modulus).tolist()
         after += (colour + ring).tolist()
-    return _solved(table, before, after, solve, work, run)
-
-
-def _solved(
-    goes: Array, start: Sequence[int], target: Sequence[int], solve: Solve, work: float, run: Run
-) -> Word | None:
-    """A word for the small puzzle, in which moves that do the same are one."""
-    if start == target or sorted(start) != sorted(target):
-        return () if start == target else None
-    names = {colour: number for number, colour in enumerate(dict.fromkeys(target))}
-    small = Problem(tuple(map(names.__getitem__, start)), tuple(map(names.__getitem__, target)))
-    actions: dict[Word, int] = {}
-    for move in np.flatnonzero((goes != np.arange(len(target))).any(1)).tolist():
-        actions.setdefault(tuple(np.argsort(goes[move]).tolist()), move)
-    puzzle = Puzzle({f"m{move}": perm for perm, move in actions.items()}, small.target)
+    if before == after or sorted(before) != sorted(after):
+        return () if before == after else None
+    actions: dict[Word, int] = {}  # moves that do the same are one
+    for move in np.flatnonzero((table != np.arange(len(after))).any(1)).tolist():
+        actions.setdefault(tuple(np.argsort(table[move]).tolist()), move)
+    puzzle = Puzzle({f"m{move}": perm for perm, move in actions.items()}, after)
+    small = Problem(puzzle.read(before), puzzle.read(after))
     word, moves = solve(puzzle, small, work, run), list(actions.values())
     return None if word is None else tuple(moves[move] for move in word)
