@@ -30,7 +30,7 @@ Modes = frozenset[int] | None  # those of the targets; None is all
 
 BULK_FROM = 32  # fewer questions than this are not worth a whole table
 _MOMENT = 0.5  # seconds; a limit, which keeps Ctrl-C prompt. No word depends on it
-_AHEAD = 16  # rows that a thread may be ahead, since one cube in 25 takes a dozen times as long
+_AHEAD = 16  # rows that a thread may be ahead, since a few take ten times as long as most
 
 
 class Dispatcher:

@@ -5,7 +5,7 @@ query and have a fixed allowance of work. So whether they finish, and with that 
 depends on threads, the cache or earlier queries.
 
 Where any word within a length will do, the deep search's lower bound would be most of the cost: a
-cube within 21 moves takes 0.03 s, and the bound 0.6 s. So a hasty search goes first, without it.
+cube within 21 moves takes 0.01 s, and the bound 0.6 s. So a hasty search goes first, without it.
 """
 
 from __future__ import annotations

@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from math import prod
 
 import numpy as np
@@ -129,8 +129,7 @@ class _Chain:
 
     def _prepared(self, run: Run) -> Levels:
         if self._levels is None:
-            is_small = self.entries * self._puzzle.cells < _MIN_STORED
-            self._levels = Levels(self._built(run) if is_small else self._stored(run))
+            self._levels = Levels(self._table(run))
             sizes = (self._levels.table.entry >= 0).sum(axis=1).tolist()
             run.note(
                 f"stabiliser chain: {counted(len(self._levels.cells), 'level')}, "
@@ -139,11 +138,11 @@ class _Chain:
             )
         return self._levels
 
-    def _built(self, run: Run) -> word_chain.WordChain:
+    def _table(self, run: Run) -> word_chain.WordChain:
         pushes = np.argsort(self._base)[np.argsort(self.moves, axis=1)[:, self._base]]
-        return word_chain.build(pushes, self._powers, self.entries, run)
-
-    def _stored(self, run: Run) -> word_chain.WordChain:
+        build = partial(word_chain.build, pushes, self._powers, self.entries, run)
+        if self.entries * self._puzzle.cells < _MIN_STORED:
+            return build()
         key = store.table_key("chain", _FORMAT, moves_meaning(self._puzzle), self._base.tolist())
         label = f"chain of {self._puzzle.name} ({self._puzzle.metric})"
-        return word_chain.WordChain(*stored_arrays(key, label, lambda: self._built(run), run))
+        return word_chain.WordChain(*stored_arrays(key, label, build, run))

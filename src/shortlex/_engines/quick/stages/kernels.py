@@ -4,11 +4,11 @@ Most children are scored and thrown away, so they are never made. For each stick
 what it adds to a key after each power, and the XOR of those rows is all the children's keys.
 
 A table has buckets of four 16-bit entries: ten bits of the key, and the distance plus one. A key
-whose bucket is full is left out. That happens to one in 20, nearly all at the greatest distance,
+whose bucket is full is left out. That is nearly always one of the farthest, which are entered last,
 and it spares each look-up a loop whose end the processor cannot foresee, which was half its time.
 
 Unlike the optimal search's hash table it holds no board, which makes it small enough for the
-processor's cache. About one absent key in 500 then passes for present, and that only misleads the
+processor's cache. About one absent key in 300 then passes for present, and that only misleads the
 beam a little. But a coset that passed for one of the perimeter's would fill the beam with its
 boards and stall it, as on 2 of 10 Megaminxes. So the perimeter's slots also hold a second key.
 """

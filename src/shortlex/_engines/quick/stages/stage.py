@@ -6,7 +6,7 @@ coordinates, so it holds the true distances of the nearest cosets. The others ar
 (Culberson and Schaeffer), which guide the beam until it meets the perimeter. A table that runs out
 of room loses little, since the small distances are the ones that tell boards apart.
 
-A table has 2**21 slots of two bytes, for up to 1,153,433 entries. The cube's first stage has
+A table has 2**21 slots of two bytes, for up to 1,677,721 entries. The cube's first stage has
 2.2 billion cosets, and its perimeter holds all within 6 moves and a few at 7.
 """
 
@@ -29,8 +29,8 @@ from shortlex._runtime.jit.vectors import LANES
 from shortlex._runtime.run import Run
 
 SLOTS = 2**21  # a limit, at which a table is built in under a second
-_LOAD = 0.55  # of the slots; with more, ever more keys would find their bucket full
-_OVERSIZE = 10  # a limit on a pattern's values for each slot: its nearest twentieth then fits
+_LOAD = 0.8  # of the slots; with 0.55, a cube takes a quarter more work to come within 21 moves
+_OVERSIZE = 10  # a limit on a pattern's values for each slot: its nearest twelfth then fits
 _CHUNK = 2**15  # boards in one call of a kernel, which keeps Ctrl-C prompt
 _AT_ONCE = 4  # tables that are being filled, which limits the memory of their searches
 
