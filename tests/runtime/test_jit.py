@@ -14,6 +14,7 @@ from numba.core import config
 
 import shortlex
 from shortlex._runtime import jit
+from shortlex._runtime.jit.bits import next_seed
 
 SOURCES = {
     "constants": """
@@ -136,3 +137,12 @@ def test_a_cached_kernel_loads_without_the_compiler_and_the_reserve_knows_it(tmp
     env = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
     cold, warm = (subprocess.check_output([sys.executable, "-c", program], env=env) for _ in "12")
     assert (cold.split(), warm.split()) == ([b"0x51", b"0"], [b"0x51", b"%d" % (75 << 20)])
+
+
+def test_a_seed_wraps_round_where_it_is_known_to_be_positive():
+    def is_negative(seed):
+        return next_seed(seed & 0xFF) < 0
+
+    compiled = numba.njit(is_negative)
+    wanted = [(n * 6364136223846793005 + 1442695040888963407) % 2**64 >= 2**63 for n in range(9)]
+    assert list(map(compiled, range(9))) == wanted

@@ -112,7 +112,7 @@ def test_a_stored_table_gives_the_same_words(monkeypatch, cache_dir):
     (file,) = cache_dir.glob("chain-*.shortlex-table")
     file.write_bytes(file.read_bytes()[:-8] + b"damaged!")
     assert solve(puzzle, start, target) == words
-    monkeypatch.setattr(chain.word_chain, "build", None)
+    monkeypatch.setattr(chain.word_chain, "build", lambda *_: pytest.fail("it was built again"))
     assert solve(puzzle, start, target) == words
 
 

@@ -150,3 +150,12 @@ def test_wide_turns_make_a_tier_of_each_orbit_or_pair_in_two_rounds(monkeypatch)
     assert wrong_after(puzzle, problem, word) == 0
     assert any("7 of 7 large orbits" in note.text for note in notes)
     assert sum(cells) <= 2 * puzzle.cells * (len(puzzle.moves) + 1) + puzzle.cells
+
+
+def test_an_orbit_with_long_cycles_leaves_shorter_ones_to_those_before_it():
+    """With wide turns, a 3-cycle of wings has 10 moves while the other wings must stay."""
+    puzzle = shortlex.load("cube:6")
+    method = planned(puzzle)
+    method._prepare(Run(1))
+    shortest = [int(table.lengths.min()) for one in method._solvers for table in one._tables]
+    assert sorted(shortest) == [8] * 6 + [10]
