@@ -146,3 +146,26 @@ def test_a_seed_wraps_round_where_it_is_known_to_be_positive():
     compiled = numba.njit(is_negative)
     wanted = [(n * 6364136223846793005 + 1442695040888963407) % 2**64 >= 2**63 for n in range(9)]
     assert list(map(compiled, range(9))) == wanted
+
+
+DIGESTS = """
+import importlib, pkgutil, shortlex
+from shortlex._runtime import jit
+for found in pkgutil.walk_packages(shortlex.__path__, "shortlex."):
+    if not found.name.endswith(("__main__", "gpu", "mapping")):
+        for name, item in vars(importlib.import_module(found.name)).items():
+            if isinstance(getattr(item, "_cache", None), jit._Cache):
+                print(found.name, name, item._cache._checksum((), b"").hex())
+"""
+
+
+def test_every_kernel_has_the_same_checksum_in_every_process():
+    """One that has not is compiled anew by each command."""
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", DIGESTS], env=os.environ | {"PYTHONHASHSEED": seed}, text=True
+        ).splitlines()
+        for seed in "12"
+    )
+    assert first == second
+    assert len(first) > 30
