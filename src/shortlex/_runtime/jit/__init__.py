@@ -144,6 +144,6 @@ def _compiled_in(item: Any, seen: set[object]) -> Iterator[object]:
     elif hasattr(item, "__name__"):
         yield item.__name__, getattr(item, "_fields", ())
     else:  # the usual text of an object is its address, which differs from process to process
-        yield type(item) if type(item).__repr__ is object.__repr__ else item
+        yield type(item) if repr(item) == object.__repr__(item) else item
     for part in parts:
         yield from _compiled_in(part, seen)
