@@ -42,7 +42,7 @@ class Expansion(NamedTuple):
     powers: Places
     after: Array  # [row, cell]: a random number for each power, filled up to whole vectors
     terms: Array  # a sticker and its row, then its mate and that one's row
-    ends: Array  # of each pattern's terms
+    firsts: Array  # where each pattern's terms begin, and where the last end
 
 
 class Parents(NamedTuple):
@@ -74,20 +74,17 @@ class KeptChildren(NamedTuple):
 
 
 @helper
-def _child_keys(expansion: Expansion, board: Places, keys: Array, patterns: int, at: int) -> None:
-    """Write the children's keys for the first patterns, from `keys[pattern, at]` onwards."""
-    after, terms, begin = expansion.after, expansion.terms, 0
+def _child_keys(expansion: Expansion, board: Places, pattern: int, keys: Array, at: int) -> None:
+    """Write the children's keys for a pattern, from `keys[pattern, at]` onwards."""
+    after, terms, firsts = expansion.after, expansion.terms, expansion.firsts
     rows, cells, _ = after.strides
-    for pattern in range(patterns):
-        end = expansion.ends[pattern]
-        for lane in range(0, after.shape[2], LANES):
-            total = vectors.zeros()
-            for term in range(np.uint64(begin), np.uint64(end)):
-                own = terms[term, 1] * rows + board[terms[term, 0]] * cells
-                mate = terms[term, 3] * rows + board[terms[term, 2]] * cells
-                total = vectors.xor_and(total, after, own + 4 * lane, mate + 4 * lane)
-            vectors.store(keys, 4 * (pattern * keys.shape[1] + at + lane), total)
-        begin = end
+    for lane in range(0, after.shape[2], LANES):
+        total = vectors.zeros()
+        for term in range(np.uint64(firsts[pattern]), np.uint64(firsts[pattern + 1])):
+            own = terms[term, 1] * rows + board[terms[term, 0]] * cells
+            mate = terms[term, 3] * rows + board[terms[term, 2]] * cells
+            total = vectors.xor_and(total, after, own + 4 * lane, mate + 4 * lane)
+        vectors.store(keys, 4 * (pattern * keys.shape[1] + at + lane), total)
 
 
 @helper
@@ -122,11 +119,12 @@ def enter(
     expansion: Expansion, boards: Places, table: Array, checks: Array, depth: int, out: Places
 ) -> int:
     """Enter the boards' new children at this depth, while `out` has room. How many."""
-    both, made = np.empty((len(expansion.ends), expansion.after.shape[2]), np.uint32), 0
+    both, made = np.empty((len(expansion.firsts) - 1, expansion.after.shape[2]), np.uint32), 0
     keys, second_keys = both[0], both[-1]
     powers = expansion.powers
     for board in boards:
-        _child_keys(expansion, board, both, len(both), 0)
+        for pattern in range(len(both)):
+            _child_keys(expansion, board, pattern, both, 0)
         for power in range(len(powers)):
             prefetch(table, 2 * _bucket(table, keys[power]))
         for power in range(len(powers)):
@@ -152,19 +150,21 @@ def score(stage: StageTables, seen: Array, parents: Parents) -> tuple[Array, Arr
     (tables, checks, beyond), (boards, scores, _, expansion, _) = stage, parents
     powers, far = len(expansion.powers), 0
     totals, counts = np.empty(len(boards) * powers, np.uint32), np.zeros(SEEN + 1, np.uint32)
-    keys = np.empty((len(expansion.ends), len(totals) + LANES + _AHEAD), np.uint32)
+    keys = np.empty((len(tables) + 1, len(totals) + LANES + _AHEAD), np.uint32)
     for parent in range(len(boards)):
         far += scores[parent] >= DEPTHS
-        patterns = 1 if scores[parent] < DEPTHS else len(keys)
-        _child_keys(expansion, boards[parent], keys, patterns, parent * powers)
+        for pattern in range(1 if scores[parent] < DEPTHS else len(tables)):
+            _child_keys(expansion, boards[parent], pattern, keys, parent * powers)
     outside, count = np.zeros(len(totals) + _AHEAD, np.uint32), 0
     table, own, firsts = tables[0], keys[0], np.empty(len(totals), np.uint32)
     for child in range(np.uint32(len(totals))):
         prefetch(table, 2 * _bucket(table, own[child + _AHEAD]))
-        key, before = own[child], scores[child // np.uint32(powers)]
+        parent = child // np.uint32(powers)
+        key, before = own[child], scores[parent]
         slot, total = _find(table, key)
-        if total >= 0 and before >= DEPTHS and checks[slot] != keys[-1, child]:
-            total = -1
+        if total >= 0 and before >= DEPTHS:  # which is rare, so the second key is made only now
+            _child_keys(expansion, boards[parent], len(tables), keys, parent * powers)
+            total = total if checks[slot] == keys[-1, child] else -1
         if not 0 <= total < before and seen[_home(key, len(seen))] == key:
             total = SEEN
         elif total < 0:

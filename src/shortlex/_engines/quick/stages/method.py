@@ -33,13 +33,13 @@ from shortlex._runtime import store
 from shortlex._runtime.run import Run
 from shortlex._tables.meaning import moves_meaning
 
-_FORMAT = 5  # of what is stored
+_FORMAT = 6  # of what is stored
 _LIFTS, _LIFT_STEPS = 64, 5_000  # limits: the tries at a lift, and the backtracking of each
 _NO_WORD = 2**15  # longer than any word of the stages
 _HARD_BITS = 48  # with such a stage, telling equal colours apart may be the better way
 _WIDENING = 12  # from one beam to the next, so the early words cost at most a tenth of the work
 _HASTY_WIDENING = 3  # the same where any word within a length will do; an estimate
-_LEAST_WORK = 0.009  # it brings 80% of cubes within 21 moves; a narrower beam is hardly quicker
+_LEAST_WORK = 0.011  # it brings 85% of cubes within 21 moves; a narrower beam is hardly quicker
 
 # A first word may take so much work. Otherwise the trial has none for about one 5x5x5 cube in 12,
 # and the rest of the work goes to a method whose words are twice as long.

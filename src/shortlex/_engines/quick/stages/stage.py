@@ -6,7 +6,7 @@ coordinates, so it holds the true distances of the nearest cosets. The others ar
 (Culberson and Schaeffer), which guide the beam until it meets the perimeter. A table that runs out
 of room loses little, since the small distances are the ones that tell boards apart.
 
-A table has 2**21 slots of two bytes, for up to 1,677,721 entries. The cube's first stage has
+A table has 2**21 slots of two bytes, for up to 1,887,436 entries. The cube's first stage has
 2.2 billion cosets, and its perimeter holds all within 6 moves and a few at 7.
 """
 
@@ -29,8 +29,8 @@ from shortlex._runtime.jit.vectors import LANES
 from shortlex._runtime.run import Run
 
 SLOTS = 2**21  # a limit, at which a table is built in under a second
-_LOAD = 0.8  # of the slots; with 0.55, a cube takes a quarter more work to come within 21 moves
-_OVERSIZE = 10  # a limit on a pattern's values for each slot: its nearest twelfth then fits
+_LOAD = 0.9  # of the slots; with 0.55, a cube takes 30% more work to come within 21 moves
+_OVERSIZE = 10  # a limit on a pattern's values for each slot: its nearest eleventh then fits
 _CHUNK = 2**15  # boards in one call of a kernel, which keeps Ctrl-C prompt
 _AT_ONCE = 4  # tables that are being filled, which limits the memory of their searches
 
@@ -56,7 +56,8 @@ class Stage:
         self.layers = 1.2 * self.bits / upper.gain + 4  # an estimate, by which work is shared
         self._target, base = target, target.group.base
         self._upper, self.lower = (subgroups.chain(one.subset, base) for one in (upper, lower))
-        self.parities = ParityCells(self._upper, self.lower, target.repeats)
+        even = self._upper if self.is_last else self.lower  # the last perimeter misses no parity
+        self.parities = ParityCells(self._upper, even, target.repeats)
         self.powers = subgroups.needed(upper.subset)
         self.costs = subgroups.costs[self.powers]
         self._elements = self.parities.widened(subgroups.powers[self.powers])
@@ -122,11 +123,11 @@ class Stage:
             for sticker, mate in zip(one.stickers, one.mates, strict=True)
         ]
         shared = np.array(terms, np.uint16)
-        ends = np.cumsum([sum(len(one.stickers) for one in pattern) for pattern in chosen])
+        firsts = np.cumsum([0, *(sum(len(one.stickers) for one in each) for each in chosen)])
         by_cost = {cost: elements[self.costs == cost] for cost in np.unique(self.costs).tolist()}
         expansions = []
         for cost, some in ({0: np.arange(cells, dtype=np.uint8)[None]} | by_cost).items():
             after = np.zeros((len(numbers), cells, -(-len(some) // LANES) * LANES), np.uint32)
             after[:, :, : len(some)] = numbers[:, some.T]
-            expansions.append(Expansion(cost, some, after, shared, ends))
+            expansions.append(Expansion(cost, some, after, shared, firsts))
         return expansions
