@@ -28,8 +28,8 @@ def load(
     if isinstance(source, str) and not is_path(source):
         return Puzzle.of(_catalog.define(source), metric, moves)
 
-    from shortlex._formats.source import naming
     from shortlex._formats.table import read_definition
+    from shortlex._runtime.reading import naming
 
     path = os.fsdecode(source)
     definition = read_definition(path)

@@ -26,6 +26,7 @@ from shortlex._model.limits import MAX_LINE_BYTES
 from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
 from shortlex._model.query import Query, Terms
+from shortlex._runtime.reading import naming
 
 SAMPLE_ROWS = 50  # that tell whether a column is full of boards
 
@@ -93,7 +94,7 @@ class Sheet:
             texts = [text for row in sample for text in map(_value, row.cells[at : at + 1]) if text]
             return 2 * sum(map(self._is_board, texts)) >= len(texts) if texts else None
 
-        try:
+        with naming(f"line {header.line}"):
             self._columns = pick_columns(header.names, lone, chosen or {}, has_boards)
             if not (
                 isinstance(puzzles, Puzzle) or (TYPE in self._places and len(self._columns) > 1)
@@ -101,8 +102,6 @@ class Sheet:
                 raise InputError(
                     f"a table of puzzles needs a {TYPE!r}, a start and a target column"
                 )
-        except InputError as error:
-            raise InputError(f"line {header.line}: {error}") from None
 
     def _is_board(self, text: str) -> bool:
         """Whether it is a board, or would be but for its grouping or one slip."""

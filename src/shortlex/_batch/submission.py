@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 from shortlex._batch.columns import find_header
 from shortlex._batch.spreadsheet import Sheet
 from shortlex._formats.kaggle import PuzzleInfo, read_submission
-from shortlex._formats.source import at, naming, read_text
 from shortlex._model.errors import InputError, counted, quoted
 from shortlex._model.given import in_play
 from shortlex._model.moves import Move
 from shortlex._model.puzzle import Puzzle
 from shortlex._model.query import Query, Terms
+from shortlex._runtime.reading import at, naming, read_text
 from shortlex._tables.replay import played
 
 

@@ -16,11 +16,10 @@ from typing import IO, Any, NamedTuple
 from shortlex._check.marking import SPACING, mark_output, right_marks
 from shortlex._check.oracle import Oracle
 from shortlex._check.suite import Test, cases_a_test, random_tests
-from shortlex._formats.source import read_text
 from shortlex._judges.definitions import Case
 from shortlex._model.errors import InputError, quoted
 from shortlex._model.limits import check_limit
-from shortlex._runtime.reading import decode_text
+from shortlex._runtime.reading import decode_text, naming, read_text
 
 CASES_A_CHECK = 1_000  # that are read between looks at the limits
 OUTPUTS = (".out", ".ans")
@@ -107,21 +106,19 @@ def cases_of(oracle: Oracle, text: str) -> tuple[Case, ...]:
 
 def read_tests(oracle: Oracle, place: Path) -> list[Test]:
     """A teacher's tests. An output is not needed, but a wrong one is refused."""
-    name = ""
-    try:
+    with naming(f"--tests {quoted(place, 200)}"):
         files, tests, size = {file.name.lower(): file for file in files_in(place, "*")}, [], 0
-        for key in sorted((key for key in files if key.endswith(".in")), key=natural_order):
-            name = files[key].name
+        if not (inputs := sorted((key for key in files if key.endswith(".in")), key=natural_order)):
+            raise InputError("it holds no test: their names end in .in")
+    for key in inputs:
+        name = files[key].name
+        with naming(f"--tests {quoted(place / name, 200)}"):
             text = read_text(name, files[key].read())
             oracle.run.need(size := size + len(text), "reading the tests")
             tests.append(Test(name, cases_of(oracle, text), text=text))
-            for output in filter(None, (files.get(key[:-3] + end) for end in OUTPUTS)):
-                name = output.name
-                _check_output(oracle, tests[-1], read_text(name, output.read()))
-        if not tests:
-            raise InputError("it holds no test: their names end in .in")
-    except InputError as error:
-        raise InputError(f"--tests {quoted(place / name, 200)}: {error}") from None
+        for output in filter(None, (files.get(key[:-3] + end) for end in OUTPUTS)):
+            with naming(f"--tests {quoted(place / output.name, 200)}"):
+                _check_output(oracle, tests[-1], read_text(output.name, output.read()))
     return tests
 
 

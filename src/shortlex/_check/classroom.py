@@ -7,10 +7,9 @@ while a program or a compiler runs, which is where the time goes.
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Event, Lock
+from threading import Lock
 from typing import Any
 
 from shortlex._batch.records import csv_text
@@ -23,6 +22,7 @@ from shortlex._check.submissions import program_in, top_of
 from shortlex._check.suite import Suite
 from shortlex._check.wording import Wording
 from shortlex._model.errors import InputError
+from shortlex._runtime.run import Run, stop_if_abandoned
 from shortlex._views.text import safe, shortened
 from shortlex._views.workings import aligned
 
@@ -33,13 +33,12 @@ Row = dict[str, Any]  # a name, and the findings
 
 
 def mark_class(builder: Builder, suite: Suite, handed_in: list[list[StoredFile]]) -> Generator[Row]:
-    """The row of each submission, as it is ready."""
-    examiner, lock, stopping = builder.examiner, Lock(), Event()
+    """The row of each submission, in order."""
+    examiner, lock = builder.examiner, Lock()
     execute, run = examiner.execute, examiner.oracle.run
 
     def poll() -> None:
-        if stopping.is_set():
-            raise KeyboardInterrupt
+        stop_if_abandoned()
         run.check()
 
     def unlocked(command: Sequence[str], text: str, rules: RunRules) -> Execution:
@@ -55,13 +54,8 @@ def mark_class(builder: Builder, suite: Suite, handed_in: list[list[StoredFile]]
             return _row(builder._replace(scratch=Path(folder)), suite, files)
 
     examiner.execute, examiner.poll = unlocked, poll
-    pool = ThreadPoolExecutor(run.threads + 1)  # so that one that sleeps idles no core
-    try:
-        for future in as_completed([pool.submit(mark, files) for files in handed_in]):
-            yield future.result()
-    finally:
-        stopping.set()
-        pool.shutdown(cancel_futures=True)
+    workers = Run(run.threads + 1)  # one more, so that a program that sleeps idles no core
+    return workers.map(mark, handed_in, ahead=len(handed_in))
 
 
 def _row(builder: Builder, suite: Suite, files: list[StoredFile]) -> Row:

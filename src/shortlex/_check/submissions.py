@@ -15,9 +15,9 @@ from pathlib import Path
 from shortlex._check.archive import StoredFile, files_in, members_of, natural_order
 from shortlex._check.sources import language_of
 from shortlex._check.wording import Wording
-from shortlex._formats.source import naming
 from shortlex._model.errors import InputError, quoted
 from shortlex._model.limits import check_limit
+from shortlex._runtime.reading import naming
 
 MOST_OPENED = 20  # zips, and headers, of one submission: far above an honest one's needs
 

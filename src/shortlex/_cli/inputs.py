@@ -46,7 +46,7 @@ def puzzle_from(args: Namespace) -> Puzzle:
 
 def _level(puzzle: Puzzle, text: str) -> Puzzle:
     """The sliding blocks of the level that is typed, or that a file of this name holds."""
-    from shortlex._formats.source import naming, read_text
+    from shortlex._runtime.reading import naming, read_text
 
     with naming(text if os.path.isfile(text) else "--from"):
         return puzzle.for_start(read_text(text) if os.path.isfile(text) else text)
@@ -157,8 +157,7 @@ def board_from(
 def _board_in_file(puzzle: Puzzle, path: str, target: bool) -> tuple[Board, Position | None]:
     """The one board of a scramble or pattern file, or of a file that holds it as typed."""
     from shortlex._formats.positions import read_positions
-    from shortlex._formats.source import naming, read_text
-    from shortlex._runtime.reading import read_file
+    from shortlex._runtime.reading import naming, read_file, read_text
 
     with naming(path):
         data = read_file(path)

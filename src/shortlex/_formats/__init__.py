@@ -2,7 +2,7 @@
 
 table                 which formats there are, and which one a file is in
 toml, tws, json, gap  the formats; `generators` writes the last two
-source, tree          errors that name the file and line; typed access to nested data
+tree                  typed access to nested data, with errors that know their line
 moves                 moves of pieces as moves of cells; moves defined as words
 kaggle                a contest's table of puzzles, and its submissions
 positions             scramble and pattern files

@@ -17,7 +17,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from shortlex._formats.moves import FileMoves, Sets, SlotMove, check_twists, declare_set, in_order
-from shortlex._formats.source import FileError, at, line_of
 from shortlex._formats.tree import Keys, Node, located
 from shortlex._formats.tws.text import one_move, rotations_in
 from shortlex._model.errors import InputError, quoted
@@ -27,6 +26,7 @@ from shortlex._model.perm import check_cells
 from shortlex._model.pieces import Label, Pieces, PieceSet
 from shortlex._model.puzzle import Definition
 from shortlex._model.words import Power, Vocabulary
+from shortlex._runtime.reading import FileError, at, line_of
 
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[\[\]{},]')
 _GOALS = ("defaultPattern", "startStateData")

@@ -15,12 +15,11 @@ import re
 import zlib
 from collections.abc import Collection, Iterable
 
-from shortlex._formats.source import FileError, at, naming, read_text
 from shortlex._model.errors import InputError, quoted, suggestion
 from shortlex._model.limits import MAX_FILE_BYTES
 from shortlex._model.moves import Move
 from shortlex._model.puzzle import Puzzle
-from shortlex._runtime.reading import read_bounded, read_file
+from shortlex._runtime.reading import FileError, at, naming, read_bounded, read_file, read_text
 
 TYPE, WILDCARDS = "puzzle_type", "num_wildcards"
 SUBMISSION_COLUMNS = {"id": "moves", "initial_state_id": "path"}  # Santa's, and CayleyPy's

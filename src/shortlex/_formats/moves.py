@@ -10,13 +10,13 @@ from collections.abc import Callable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from shortlex._formats.source import FileError, Place, at
 from shortlex._model.errors import InputError, quoted
 from shortlex._model.limits import MAX_CELLS, MAX_WORD, check_limit, check_move_count
 from shortlex._model.moves import Action, Move, Slide, Turn
 from shortlex._model.perm import Perm, apply, identity, with_twists
 from shortlex._model.pieces import Pieces, PieceSet
 from shortlex._model.words import Power, Vocabulary, multiplied
+from shortlex._runtime.reading import FileError, Place, at
 
 Sets = Mapping[str, PieceSet]  # by name
 

@@ -18,7 +18,6 @@ from typing import NamedTuple
 
 from shortlex._formats.json import json_tree, read_pattern
 from shortlex._formats.moves import UNNUMBERED, check_twists
-from shortlex._formats.source import at, naming, read_text, whole_number
 from shortlex._formats.tws import text as tws_text
 from shortlex._formats.tws.text import Line, SetRows
 from shortlex._model.board_text import board_text
@@ -28,6 +27,7 @@ from shortlex._model.pieces import Board, Label, Piece, Pieces, PieceSet, label_
 from shortlex._model.puzzle import Puzzle
 from shortlex._model.query import Terms
 from shortlex._model.words import Vocabulary
+from shortlex._runtime.reading import at, naming, read_text, whole_number
 
 LeftOut = frozenset[tuple[str, Action | None]]  # a move's name, and one power of it or None for all
 

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from shortlex._formats.source import naming, read_text
 from shortlex._model.errors import InputError
 from shortlex._model.metric import moves_in_play
 from shortlex._model.moves import Move
 from shortlex._model.puzzle import Definition, Puzzle
+from shortlex._runtime.reading import naming, read_text
 
 
 class Format(NamedTuple):

@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from shortlex._formats.source import FileError, KeyPath, at, line_of
 from shortlex._model.board_text import find_set, fold
 from shortlex._model.errors import quoted, suggestion
 from shortlex._model.hints import NamedTuple
 from shortlex._model.pieces import Label
+from shortlex._runtime.reading import FileError, KeyPath, at, line_of
 
 Keys = Iterator[tuple[KeyPath, int]]  # the path of each key in a text, and its offset
 

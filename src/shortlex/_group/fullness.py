@@ -19,6 +19,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from math import gcd, isqrt
+from random import Random
 
 from shortlex._group.blocks import Orbit
 from shortlex._group.invariants import Invariants
@@ -78,8 +79,6 @@ def _twists(orbit: Orbit, steps: list[tuple[int, int]]) -> bool:
 
 def _subproducts(generators: Sequence[Push], cells: int) -> list[Perm]:
     """A pool that stands for thousands of generators. Each is a factor of one product at least."""
-    from random import Random
-
     rng, pool = Random(0), []
     for turn in range(POOL):
         places = list(range(cells))
@@ -97,8 +96,6 @@ def random_elements(generators: Sequence[Perm]) -> Iterator[Perm]:
     Each step multiplies one element of a pool by another, and a running product by the result
     (Holt, section 3.2.2). `random_chain.sample` is the compiled twin, for up to 256 cells.
     """
-    from random import Random
-
     rng, pool = Random(0), list(generators) * -(-POOL // len(generators))
     product = perms.identity(len(pool[0]))
     for made in count():

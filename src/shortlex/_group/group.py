@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from random import Random
 
 from shortlex._group import reasons
 from shortlex._group.backtrack import Backtrack, OverBudgetError, WorkLeft, unmet_cells, wrong_cells
@@ -25,9 +25,6 @@ from shortlex._model import perm as perms
 from shortlex._model.perm import Perm
 from shortlex._model.pieces import Board, Pieces
 from shortlex._model.question import Goal, pose
-
-if TYPE_CHECKING:
-    from random import Random
 
 QUESTION_BUDGET = 1_000_000  # a limit on the cells that the search looks at: under a second
 

@@ -21,16 +21,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import factorial, gcd, isqrt, prod
-from typing import TYPE_CHECKING, NamedTuple
+from random import Random
+from typing import NamedTuple
 
 from shortlex._group.blocks import Orbit
 from shortlex._group.orbits import Push
 from shortlex._model import perm as perms
 from shortlex._model.perm import Perm
 from shortlex._model.pieces import Board
-
-if TYPE_CHECKING:
-    from random import Random
 
 # A limit on the steps of the elimination. Columns past it are not tracked, which only weakens the
 # proofs. The largest cube, with 652 columns, needs about a hundredth of it.

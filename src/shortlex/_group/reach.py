@@ -19,7 +19,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from random import Random
 
 from shortlex._group.backtrack import OverBudgetError, WorkLeft, wrong_cells
 from shortlex._group.chain import Chain, build_chain
@@ -32,9 +32,6 @@ from shortlex._model.perm import Perm
 from shortlex._model.pieces import Board
 from shortlex._model.puzzle import Puzzle
 from shortlex._model.question import Goal
-
-if TYPE_CHECKING:
-    from random import Random
 
 # Limits, in cells looked at. Each is meant to keep a step to a second or two.
 _MAX_CHECKED = 500_000  # for an obstacle, over all the modes in which a target may end

@@ -9,7 +9,6 @@ import os
 import re
 import tomllib
 
-from shortlex._formats.source import at, naming, read_text
 from shortlex._formats.tree import Node
 from shortlex._judges.definitions import SPACINGS, Judge, check_puzzle, slides_distinct_pieces
 from shortlex._judges.templates import PLACEHOLDER, Templates
@@ -20,6 +19,7 @@ from shortlex._model.errors import InputError, quoted, suggestion
 from shortlex._model.limits import MAX_CELLS
 from shortlex._model.puzzle import Puzzle
 from shortlex._runtime.memory import parse_size
+from shortlex._runtime.reading import at, naming, read_text
 
 FORMAT = 2  # adds `needs_move`, `moves`, and a space as a symbol
 FOLDER = os.path.join(os.path.dirname(__file__), "builtin")

@@ -21,6 +21,7 @@ from shortlex._model.board_text import board_text, public_board
 from shortlex._model.errors import InputError, LimitError, counted, quoted
 from shortlex._model.puzzle import Puzzle
 from shortlex._runtime.memory import size_text
+from shortlex._runtime.reading import naming
 from shortlex._solver.planner import Planner
 from shortlex._tables.outcomes import Census
 from shortlex._views.graph_files import EDGE_LIST, GRAPHML, edge_list, graphml
@@ -138,10 +139,8 @@ def _puzzle(args: Namespace) -> Puzzle:
             raise
     else:
         return starting_from(puzzle, public_board(puzzle.pieces, board))
-    try:
+    with naming("--from"):
         puzzle = starting_from(puzzle, args.start)
-    except InputError as error:
-        raise InputError(f"--from: {error}") from None
     note(args, "the board's labels are not the puzzle's; its equal labels are interchangeable")
     return puzzle
 

@@ -31,7 +31,7 @@ from shortlex._judges.definitions import squeezed
 from shortlex._judges.reader import find_judge, judge_names
 from shortlex._model.errors import InputError, quoted
 from shortlex._runtime.memory import parse_size
-from shortlex._runtime.reading import decode_text
+from shortlex._runtime.reading import decode_text, naming
 from shortlex._views.text import safe
 
 TEXT_COPIES = 16  # bytes for each byte of a file, once it is cut into lines
@@ -175,7 +175,7 @@ def _try(args: Namespace, builder: Builder) -> int:
 
 def _program(args: Namespace, builder: Builder) -> Program:
     if args.sources:
-        with _naming(quoted(args.sources[0], 200)):
+        with naming(quoted(args.sources[0], 200)):
             return builder.build(Path(args.sources[0]))
     program = Program(anchored(args.command, keep=builder.examiner.files or ()))
     sources = [name for name in args.command[1:] if language_of(name) and os.path.isfile(name)]
@@ -236,20 +236,11 @@ def _ending_like_ctrl_c() -> Iterator[None]:
 
 
 def _saved_output(args: Namespace, oracle: Oracle) -> Trial:
-    with _naming(f"--input {quoted(args.input, 200)}"):
+    with naming(f"--input {quoted(args.input, 200)}"):
         cases = archive.cases_of(oracle, _text_of(args.input, oracle))
-    with _naming(f"--output {quoted(args.output, 200)}"):
+    with naming(f"--output {quoted(args.output, 200)}"):
         output = _text_of(args.output, oracle)
     return judge_output(oracle, cases, output if "\n" in output else output.replace("\r", "\n"))
-
-
-@contextmanager
-def _naming(what: str) -> Iterator[None]:
-    try:
-        yield
-    except (InputError, OSError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise InputError(f"{what}: {cause}") from None
 
 
 def _text_of(path: str, oracle: Oracle) -> str:

@@ -24,13 +24,13 @@ from shortlex._formats.gap.syntax import (
 )
 from shortlex._formats.generators import METRIC_COMMENT
 from shortlex._formats.moves import FileMoves
-from shortlex._formats.source import FileError, at
 from shortlex._model.errors import InputError
 from shortlex._model.limits import MAX_CELLS, check_limit, check_move_count
 from shortlex._model.moves import Turn
 from shortlex._model.perm import Perm, check_cells
 from shortlex._model.pieces import PieceSet
 from shortlex._model.puzzle import Definition
+from shortlex._runtime.reading import FileError, at
 
 # Of Sage's syntax.
 _PROMPT = r"(?m)^[ \t]*+(?:sage:|\.\.\.\.?:)"

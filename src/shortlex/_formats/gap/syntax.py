@@ -12,11 +12,11 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from shortlex._formats.source import FileError, at, whole_number
 from shortlex._model import perm as perms
 from shortlex._model.errors import InputError, quoted, suggestion
 from shortlex._model.limits import MAX_CELLS, check_limit
 from shortlex._model.perm import Perm, check_cells
+from shortlex._runtime.reading import FileError, at, whole_number
 
 _COMMENT = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|#[^\n]*+|^>', re.MULTILINE)
 _PROMPT = re.compile(r"^[^\S\n]*+gap>", re.MULTILINE)

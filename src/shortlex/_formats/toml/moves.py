@@ -14,7 +14,6 @@ from itertools import pairwise
 from typing import Any
 
 from shortlex._formats.moves import SlotMove
-from shortlex._formats.source import at, whole_number
 from shortlex._formats.tree import Node
 from shortlex._model import perm as perms
 from shortlex._model.board_text import fold
@@ -26,6 +25,7 @@ from shortlex._model.limits import MAX_CELLS, check_limit
 from shortlex._model.moves import Slide
 from shortlex._model.pieces import Glued, Pieces, PieceSet
 from shortlex._model.rules import glued_group, named_pieces, needs_at
+from shortlex._runtime.reading import at, whole_number
 
 _SAME_CELL = "the blank cannot step from a cell to the same cell"
 _CYCLE = re.compile(r"\(([^()]*+)\)")

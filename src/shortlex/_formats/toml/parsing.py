@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from shortlex._formats.source import FileError, KeyPath, line_of
 from shortlex._formats.tree import Keys, Node, located
 from shortlex._model.errors import InputError, quoted
+from shortlex._runtime.reading import FileError, KeyPath, line_of
 
 _OPAQUE = re.compile(  # strings and comments, closed or not
     r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?'''

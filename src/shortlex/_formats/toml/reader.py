@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 
 from shortlex._formats.moves import FileMoves, Sets, SlotMove, Written, declare_set, to_turn
-from shortlex._formats.source import at, whole_number
 from shortlex._formats.toml.moves import (
     read_glued,
     read_needs,
@@ -29,6 +28,7 @@ from shortlex._model.moves import Move, Turn
 from shortlex._model.pieces import Board, Label, Pieces, PieceSet
 from shortlex._model.puzzle import Definition, Puzzle
 from shortlex._model.rules import CASE_KEYS
+from shortlex._runtime.reading import at, whole_number
 
 FORMAT = 3  # 2 added `rotations`, `goals`, offsets and faces of two letters, and 3 conditions
 _ABSENT: dict[str, object] = {"metric": "listed", "extras": {}, "illegal": {}}  # the defaults

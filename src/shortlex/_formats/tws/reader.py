@@ -20,7 +20,6 @@ from shortlex._formats.moves import (
     in_order,
     to_turn,
 )
-from shortlex._formats.source import at, whole_number
 from shortlex._formats.tws import text as tws_text
 from shortlex._formats.tws.text import (
     Line,
@@ -37,6 +36,7 @@ from shortlex._model.perm import check_cells, order
 from shortlex._model.pieces import Glued, Pieces, PieceSet
 from shortlex._model.puzzle import Definition
 from shortlex._model.rules import named_pieces, needs_at
+from shortlex._runtime.reading import at, whole_number
 
 _GOALS = {"Solved": 1, "StartState": 0}  # the first label
 _MOVES = {"Move": 1, "MoveTransformation": 0}

@@ -10,12 +10,12 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from shortlex._formats.moves import Sets
-from shortlex._formats.source import FileError, at
 from shortlex._model.board_text import find_set
 from shortlex._model.errors import InputError, counted, quoted
 from shortlex._model.limits import MAX_WORD, check_limit
 from shortlex._model.moves import Move
 from shortlex._model.words import Power, Vocabulary
+from shortlex._runtime.reading import FileError, at
 
 UNNAMED_SET = "PIECES"  # what these files call the one set of a plain puzzle
 
