@@ -16,9 +16,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shortlex._batch.forms import MOST_FORMS, Form, Forms, Span
+from shortlex._engines.interface import Bulk
 from shortlex._runtime.jit import helper, kernel
 from shortlex._runtime.jit.bits import load64, store64
-from shortlex._tables.outcomes import NONE, STATUS_NAMES, Bulk
+from shortlex._tables.outcomes import NONE, STATUS_NAMES
 
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]

@@ -15,7 +15,10 @@ from shortlex._runtime.run import Run
 from shortlex._tables.space import Space
 
 if TYPE_CHECKING:
-    from shortlex._tables.outcomes import Bulk
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from shortlex._tables.outcomes import Words
 
 
 class Request:
@@ -79,6 +82,13 @@ class Listing(Protocol):
 
     def count(self) -> int:
         """How many there are."""
+
+
+class Bulk(Protocol):
+    """A look-up for many questions at once, which threads may share."""
+
+    def look_up(self, starts: NDArray[np.uint8], targets: NDArray[np.uint8]) -> Words:
+        """The word for each row of valid, exact colours."""
 
 
 class Engine:

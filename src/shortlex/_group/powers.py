@@ -19,6 +19,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from shortlex._model import perm as perms
@@ -47,7 +48,7 @@ class Powers:
         self._steps: dict[int, dict[int, int]] = {}  # for each generator, the move of each exponent
         self._last: dict[MovePower, tuple[MovePower, int] | None] = {}  # a power is another, a move
         self._queues: dict[int, deque[MovePower]] = {}
-        self._commuting: dict[tuple[int, int], bool] = {}
+        self.commute = cache(self._commute)
         orders = [perms.order(move) for move in moves]
         left = {perm: move for move, perm in reversed(list(enumerate(moves)))}
         found: dict[Perm, MovePower] = {}
@@ -104,12 +105,10 @@ class Powers:
                 del merged[at]
         return tuple(move for power in merged for move in self.word(power))
 
-    def commute(self, first: int, second: int) -> bool:
+    def _commute(self, first: int, second: int) -> bool:
         """Whether two moves do the same in either order."""
-        if (first, second) not in self._commuting:
-            one, other = self.moves[first], self.moves[second]
-            self._commuting[first, second] = perms.apply(one, other) == perms.apply(other, one)
-        return self._commuting[first, second]
+        one, other = self.moves[first], self.moves[second]
+        return perms.apply(one, other) == perms.apply(other, one)
 
 
 def _nearest_powers(move: Perm, order: int) -> Iterator[tuple[int, Perm]]:

@@ -18,7 +18,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from random import Random
 
 from shortlex._group.backtrack import OverBudgetError, WorkLeft, wrong_cells
@@ -29,7 +29,7 @@ from shortlex._model import perm as perms
 from shortlex._model.errors import LimitError, NoAnswerError, counted
 from shortlex._model.modes import ModeReader
 from shortlex._model.perm import Perm
-from shortlex._model.pieces import Board
+from shortlex._model.pieces import Board, Pieces
 from shortlex._model.puzzle import Puzzle
 from shortlex._model.question import Goal
 
@@ -46,8 +46,8 @@ class Reach:
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle, self._pieces, self._table = puzzle, puzzle.pieces, puzzle.move_table
         self._relaxed: Reach | None = Reach(puzzle.relaxed) if puzzle.relaxed else None
-        self._trees: dict[int, SchreierTree] = {}
-        self._groups: dict[SchreierTree, Group | None] = {}
+        self._tree = cache(partial(SchreierTree, self._table))  # from a root mode
+        self._group = cache(partial(_group_of_loops, self._pieces))
 
     @cached_property
     def chain(self) -> Chain | None:
@@ -147,13 +147,6 @@ class Reach:
             raise LimitError("this puzzle is too large to work out which boards it can reach")
         return board
 
-    def _group(self, tree: SchreierTree) -> Group | None:
-        """What a tree's loops generate; None if they are too long."""
-        if tree not in self._groups:
-            loops = tree.generators
-            self._groups[tree] = None if loops is None else Group(self._pieces, loops)
-        return self._groups[tree]
-
     @cached_property
     def _count(self) -> int | None:
         if not self._home.is_reversible:
@@ -163,14 +156,11 @@ class Reach:
 
     @cached_property
     def _home(self) -> SchreierTree:
-        return SchreierTree(self._table, self._pieces.mode_of(self._pieces.solved))
+        return self._tree(self._pieces.mode_of(self._pieces.solved))
 
     def _tree_from(self, mode: int) -> SchreierTree:
-        if self._home.is_reversible and mode in self._home.modes:
-            return self._home
-        if mode not in self._trees:
-            self._trees[mode] = SchreierTree(self._table, mode)
-        return self._trees[mode]
+        is_home = self._home.is_reversible and mode in self._home.modes
+        return self._home if is_home else self._tree(mode)
 
     @cached_property
     def _listed(self) -> list[Board] | None:
@@ -182,3 +172,8 @@ class Reach:
 
         boards = perms.orbit(self._pieces.solved, onward, most := _MAX_LISTED / self._table.cells)
         return boards if len(boards) <= most else None
+
+
+def _group_of_loops(pieces: Pieces, tree: SchreierTree) -> Group | None:
+    """What a tree's loops generate; None if they are too long."""
+    return None if tree.generators is None else Group(pieces, tree.generators)

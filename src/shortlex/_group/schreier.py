@@ -23,9 +23,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple, TypeVar
 
-from shortlex._group.orbits import Push
+from shortlex._group.orbits import Push, dense
 from shortlex._model.move_table import MoveTable
 from shortlex._model.moves import Word
+from shortlex._model.perm import apply
 
 T = TypeVar("T")
 _Sources = dict[int, int]  # a permutation as a `Change` has it: where each piece comes from
@@ -89,11 +90,11 @@ class SchreierTree:
 
     def to_root(self, board: tuple[T, ...], mode: int) -> tuple[T, ...]:
         """A board in this mode, once the tree's word to that mode is undone."""
-        return _applied(board, _inverse(self._way_to(mode)))
+        return apply(board, dense(_inverse(self._way_to(mode)), len(board)))
 
     def from_root(self, board: tuple[T, ...], mode: int) -> tuple[T, ...]:
         """A board in the root mode, after the tree's word to this mode."""
-        return _applied(board, self._way_to(mode))
+        return apply(board, dense(self._way_to(mode), len(board)))
 
     def word_to(self, mode: int) -> Word:
         """A shortest word from the root to this mode."""
@@ -130,10 +131,3 @@ def _product(factors: Iterable[_Sources]) -> _Sources:
     for sources in factors:
         whole |= {cell: whole.get(source, source) for cell, source in sources.items()}
     return whole
-
-
-def _applied(board: tuple[T, ...], sources: _Sources) -> tuple[T, ...]:
-    after = list(board)
-    for cell, source in sources.items():
-        after[cell] = board[source]
-    return tuple(after)

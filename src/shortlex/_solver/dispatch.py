@@ -12,6 +12,7 @@ from itertools import chain, islice, takewhile
 from math import inf
 from time import thread_time
 
+from shortlex._engines.interface import Bulk
 from shortlex._model.errors import LimitError, NoAnswerError, ShortlexError
 from shortlex._model.moves import Word
 from shortlex._model.pieces import Board
@@ -21,7 +22,7 @@ from shortlex._runtime.run import Run
 from shortlex._solver.planner import Planner
 from shortlex._solver.results import Answer
 from shortlex._tables.lanes import LaneTable
-from shortlex._tables.outcomes import NONE, UNKNOWN, UNREACHABLE, Bulk
+from shortlex._tables.outcomes import NONE, UNKNOWN, UNREACHABLE
 from shortlex._tables.small import SmallTable, relabelled
 
 Outcome = Answer | int  # the answer, or UNREACHABLE, NONE or UNKNOWN

@@ -12,21 +12,17 @@ from itertools import islice
 
 from shortlex._engines.complete import CompleteEngine
 from shortlex._engines.deep import DeepEngine
-from shortlex._engines.interface import Engine
+from shortlex._engines.interface import Bulk, Engine
 from shortlex._engines.plain import PlainEngine
 from shortlex._engines.swaps import SwapEngine
 from shortlex._model.errors import InputError, LimitError, NoAnswerError
-from shortlex._model.hints import TYPE_CHECKING, Any
+from shortlex._model.hints import Any
 from shortlex._model.puzzle import Puzzle
 from shortlex._model.query import Query
 from shortlex._runtime.run import Progress, Run
 from shortlex._solver.results import Answer
 from shortlex._solver.search import Search
 from shortlex._tables.space import Space
-
-if TYPE_CHECKING:
-    from shortlex._tables.outcomes import Bulk
-
 
 ENGINES: tuple[type[Engine], ...] = (CompleteEngine, PlainEngine, SwapEngine, DeepEngine)
 

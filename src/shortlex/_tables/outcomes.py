@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator
 
 from shortlex._model.board_text import PublicBoard
-from shortlex._model.hints import TYPE_CHECKING, Any, NamedTuple, Protocol
+from shortlex._model.hints import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     import numpy as np
@@ -58,10 +58,3 @@ class Words(NamedTuple):
 
     moves: NDArray[np.uint8] | NDArray[np.uint16]  # uint16 only with over 256 moves in play
     lengths: NDArray[np.int32]  # or UNREACHABLE, NONE, UNKNOWN
-
-
-class Bulk(Protocol):
-    """A look-up for many questions at once, which threads may share."""
-
-    def look_up(self, starts: NDArray[np.uint8], targets: NDArray[np.uint8]) -> Words:
-        """The word for each row of valid, exact colours."""

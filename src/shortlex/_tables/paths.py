@@ -124,7 +124,7 @@ shortlex_runs = lru_cache(maxsize=1)(ShortlexRuns)
 
 
 def words_of_length(
-    puzzle: Puzzle, question: Question, length: int, bound: Callable[[Board], float], run: Run
+    puzzle: Puzzle, question: Question, length: int, bound: Distance, run: Run
 ) -> Iterator[Word]:
     """Depth first, through the boards from which `bound` allows the goal in the moves left."""
     unmerged = max(question.start) + 1 == puzzle.pieces.colours
@@ -141,5 +141,6 @@ def words_of_length(
         for move, step in reversed(list(enumerate(steps))):
             if step and runs.is_shortlex(mode, (*word[first:], move)):
                 board = apply(trail[-1], step.perm)
-                if not (unmerged and board in trail) and bound(board) < length - len(word):
+                least = None if unmerged and board in trail else bound(board)
+                if least is not None and least < length - len(word):
                     stack.append(((*word, move), (*trail, board)))

@@ -14,11 +14,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from shortlex._engines.interface import Engine, Known, Listing, Request
+from shortlex._engines.interface import Bulk, Engine, Known, Listing, Request
 from shortlex._model.errors import InputError, LimitError
 from shortlex._model.hints import TYPE_CHECKING
 from shortlex._model.moves import Word
-from shortlex._model.pieces import Board
 from shortlex._runtime.run import Run
 from shortlex._tables.small import BYTE_CELLS
 from shortlex._tables.space import COMPILED_START, PLAIN_QUESTION, PLAIN_STEP
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
     from shortlex._engines.complete.distinct import ChainTables
     from shortlex._engines.complete.table import Route
     from shortlex._runtime.store import StoredTable
-    from shortlex._tables.outcomes import Bulk
 
 _PLAIN_WALKS = 600  # an estimate: so many in plain Python take as long as loading compiled code
 
@@ -57,10 +55,7 @@ class CompleteEngine(Engine):
             return None
         from shortlex._tables.paths import words_of_length
 
-        def bound(board: Board) -> int:
-            return length if (distance := route.distance(board)) is None else distance
-
-        return words_of_length(self.puzzle, route.question, length, bound, run)
+        return words_of_length(self.puzzle, route.question, length, route.distance, run)
 
     def bulk(self, modes: Collection[int], expected: int, run: Run) -> Bulk | None:
         """The compiled walk, unless the tables are ready and the questions are few."""

@@ -24,6 +24,7 @@ from shortlex._model.puzzle import Puzzle
 from shortlex._model.question import Question
 from shortlex._runtime import store
 from shortlex._runtime.run import Run
+from shortlex._tables.paths import ShortestPaths
 from shortlex._tables.space import COMPILED_START, PLAIN_QUESTION, PLAIN_STEP, Space
 
 if TYPE_CHECKING:
@@ -187,8 +188,6 @@ class Route:
 
     def paths(self) -> Listing:
         """All the shortest words."""
-        from shortlex._tables.paths import ShortestPaths
-
         known = {"from_start" if self.from_root else "to_target": self.distance}
         puzzle, mode_of = self.table.puzzle, self.question.mode_of
         return ShortestPaths(puzzle, mode_of, [self._other_end], self._run, **known)

@@ -11,19 +11,14 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import groupby, islice
-from math import inf
 
-from shortlex._engines.interface import Engine, Known, Listing, Request
-from shortlex._model.hints import TYPE_CHECKING
+from shortlex._engines.interface import Bulk, Engine, Known, Listing, Request
 from shortlex._model.moves import Word
 from shortlex._model.pieces import Board
 from shortlex._model.question import Question
 from shortlex._runtime.run import Run
 from shortlex._tables.small import BYTE_CELLS, SmallTable, relabelled
 from shortlex._tables.space import COMPILED_START, PLAIN_QUESTION, Space
-
-if TYPE_CHECKING:
-    from shortlex._tables.outcomes import Bulk
 
 _BLIND_WORDS = 50_000
 # With conditions, compiled code must first list the shapes and find their group. On the Square-1
@@ -176,9 +171,9 @@ class PlainEngine(Engine):
         many = request.parts * len(self.puzzle.in_play) ** blind > _BLIND_WORDS
         if many and run.fits(0, compiled=True):
             return None
-        beyond = inf if table.complete else table.depth + 1
+        beyond = None if table.complete else table.depth + 1
 
-        def bound(board: Board) -> float:
+        def bound(board: Board) -> int | None:
             return beyond if (distance := table.distance(board)) is None else distance
 
         return words_of_length(self.puzzle, question, length, bound, run)
