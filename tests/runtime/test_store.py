@@ -1,4 +1,5 @@
 import errno
+import multiprocessing
 import os
 import random
 import subprocess
@@ -262,6 +263,30 @@ def test_a_writer_waits_until_a_mapped_table_has_been_copied(file, mapped, conte
     file.write_bytes(contents)
     assert table.is_intact(Run())
     assert array.tobytes() == DATA
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_writer_waits_for_a_forked_reader_too(file, mapped):
+    table, (parent, child) = mapped(), multiprocessing.Pipe()
+
+    def read():
+        for _ in range(2):
+            child.send(table.is_intact(Run()) and bytes(table.data) == DATA)
+            child.recv()
+
+    reader = multiprocessing.get_context("fork").Process(target=read, daemon=True)
+    reader.start()
+    assert parent.recv()
+    with pytest.raises(BlockingIOError):
+        os.open(file, os.O_WRONLY | os.O_NONBLOCK)
+    assert table.is_intact(Run())
+    with pytest.raises(BlockingIOError):  # though the parent has given way
+        os.open(file, os.O_WRONLY | os.O_NONBLOCK)
+    parent.send("go on")
+    assert parent.recv()
+    os.close(os.open(file, os.O_WRONLY | os.O_NONBLOCK))
+    parent.send("end")
+    reader.join()
 
 
 def run_out(table):

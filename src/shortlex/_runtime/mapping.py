@@ -10,6 +10,9 @@ if asked, but keep the small pages of a part that they have already. Such a part
 It must not change after it was checked. So we hold a *lease* on it (see `man fcntl`), which makes
 anyone wait who would write to the file or cut it. The holder looks at `is_wanted` now and then, and
 gives way in `detached`. Deleting or replacing the file does not touch a mapping.
+
+A forked process takes a lease of its own. It shares its parent's, but that ends as soon as the
+parent has given way, and the writer would then change the file while the child still reads it.
 """
 
 from __future__ import annotations
@@ -34,11 +37,15 @@ class LeasedFile:
     """It raises `OSError` where the system refuses a lease, as for another user's file."""
 
     def __init__(self, path: str) -> None:
-        self._file = os.open(path, os.O_RDONLY)
-        weakref.finalize(self, os.close, self._file)
-        fcntl.fcntl(self._file, fcntl.F_SETSIG, signal.SIGURG)  # the usual one ends the process
-        fcntl.fcntl(self._file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        self._file, self._holder = self._leased(path), os.getpid()
         self.pages = mmap.mmap(self._file, 0, access=mmap.ACCESS_COPY)
+
+    def _leased(self, path: str) -> int:
+        file = os.open(path, os.O_RDONLY)
+        weakref.finalize(self, os.close, file)
+        fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # the usual one ends the process
+        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        return file
 
     def in_huge_pages(self, run: Run) -> bool:
         """Read it all, and tell whether that gave huge pages. It stops at a part that gets none."""
@@ -62,7 +69,13 @@ class LeasedFile:
     @property
     def is_wanted(self) -> bool:
         """Whether a writer is waiting, or has given up waiting, which takes 45 s."""
-        return fcntl.fcntl(self._file, fcntl.F_GETLEASE) != fcntl.F_RDLCK
+        held = self._file  # which alone can tell what happened before a child took its own lease
+        if self._holder != os.getpid():
+            try:
+                self._file, self._holder = self._leased(f"/proc/self/fd/{held}"), os.getpid()
+            except OSError:
+                return True
+        return fcntl.fcntl(held, fcntl.F_GETLEASE) != fcntl.F_RDLCK
 
     @contextmanager
     def detached(self) -> Iterator[None]:
@@ -77,5 +90,6 @@ class LeasedFile:
         try:
             yield
         finally:
-            with suppress(OSError):  # it has run out already
-                fcntl.fcntl(self._file, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+            if self._holder == os.getpid():
+                with suppress(OSError):  # it has run out already
+                    fcntl.fcntl(self._file, fcntl.F_SETLEASE, fcntl.F_UNLCK)
