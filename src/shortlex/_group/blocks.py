@@ -50,7 +50,7 @@ class BlockOrbit(NamedTuple):
         turns = perms.orbit(unit, lambda turn: sorted(perms.apply(turn, t) for t in twistings))
         longest = max(turns, key=perms.order)
         if perms.order(longest) < len(turns):
-            return turns, False
+            return list(turns), False
         return [perms.power(longest, exponent) for exponent in range(len(turns))], True
 
 

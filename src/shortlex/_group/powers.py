@@ -46,7 +46,7 @@ class Powers:
         self.moves = moves
         self.orders: dict[int, int] = {}
         self._steps: dict[int, dict[int, int]] = {}  # for each generator, the move of each exponent
-        self._last: dict[MovePower, tuple[MovePower, int] | None] = {}  # a power is another, a move
+        self._last: perms.Tree[MovePower] = {}  # each power is another, and then a move
         self._queues: dict[int, deque[MovePower]] = {}
         self.commute = cache(self._commute)
         orders = [perms.order(move) for move in moves]
@@ -84,11 +84,7 @@ class Powers:
                 if after not in last:
                     last[after] = before, move
                     queue.append(after)
-        word = []
-        while link := last[power]:
-            power, move = link
-            word.append(move)
-        return tuple(word)
+        return perms.word_to(last, power)[::-1]
 
     def spell(self, powers: Iterable[MovePower]) -> Word:
         """The moves of a product. A power merges with an earlier one, across any that commute."""

@@ -171,7 +171,7 @@ class Reach:
             return (perms.apply(board, step.perm) for step in steps if step)
 
         boards = perms.orbit(self._pieces.solved, onward, most := _MAX_LISTED / self._table.cells)
-        return boards if len(boards) <= most else None
+        return list(boards) if len(boards) <= most else None
 
 
 def _group_of_loops(pieces: Pieces, tree: SchreierTree) -> Group | None:

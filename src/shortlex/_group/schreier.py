@@ -21,12 +21,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from shortlex._group.orbits import Push, dense
 from shortlex._model.move_table import MoveTable
-from shortlex._model.moves import Word
-from shortlex._model.perm import apply
+from shortlex._model.moves import Change, Word
+from shortlex._model.perm import apply, orbit, word_to
 
 T = TypeVar("T")
 _Sources = dict[int, int]  # a permutation as a `Change` has it: where each piece comes from
@@ -34,27 +34,18 @@ _Sources = dict[int, int]  # a permutation as a `Change` has it: where each piec
 _MAX_WALKED = 3_000_000  # a limit on the cells moved along the tree: enough for 64 by 64 tiles
 
 
-class _Edge(NamedTuple):
-    parent: int
-    move: int
-    sources: _Sources
-
-
 class SchreierTree:
     """The modes that words lead to from a root. With `both_ways`, a move may also be undone."""
 
     def __init__(self, table: MoveTable, root: int, both_ways: bool = False) -> None:
-        self._table, self._root = table, root
-        self.modes: dict[int, _Edge | None] = {root: None}  # breadth first, each with its last edge
+        @cache
+        def row(mode: int) -> tuple[Change | None, ...]:
+            return table.changes(mode) + (table.inverted.changes(mode) if both_ways else ())
+
+        self._table, self._root, self._row = table, root, row
         self.is_whole = table.covers(root)  # if not, the tree stays at its root
-        queue = [root] * self.is_whole
-        for mode in queue:
-            if len(queue) < table.modes:
-                row = table.changes(mode) + (table.inverted.changes(mode) if both_ways else ())
-                for move, change in enumerate(row):
-                    if change and change.mode not in self.modes:
-                        self.modes[change.mode] = _Edge(mode, move, change.sources)
-                        queue.append(change.mode)
+        others = table.modes - 1 if self.is_whole else 0
+        self.modes = orbit(root, lambda mode: (each and each.mode for each in row(mode)), others)
 
     @cached_property
     def is_reversible(self) -> bool:
@@ -74,10 +65,10 @@ class SchreierTree:
         if self._table.has_one_mode:  # this spares a large cube its inverted table
             return [_inverse(change.sources) for change in self._table.changes(0) if change]
         loops, walked, inverses = dict[frozenset[tuple[int, int]], Push](), 0, self._table.inverses
-        known = {(edge.parent, edge.move) for edge in self.modes.values() if edge}
+        known = set[tuple[int, int | None]](filter(None, self.modes.values()))
         way_to = cache(self._way_to)
         for mode in self.modes:
-            for move, change in enumerate(self._table.changes(mode)):
+            for move, change in enumerate(self._row(mode)[: len(inverses)]):
                 if change and known.isdisjoint([(mode, move), (change.mode, inverses[move])]):
                     known.add((mode, move))
                     out, back = way_to(mode), _inverse(way_to(change.mode))
@@ -98,7 +89,7 @@ class SchreierTree:
 
     def word_to(self, mode: int) -> Word:
         """A shortest word from the root to this mode."""
-        return tuple(edge.move for edge in self._path(mode))
+        return word_to(self.modes, mode)
 
     def word_from(self, mode: int) -> Word | None:
         """A shortest word from any mode to the root, if there is one."""
@@ -112,14 +103,11 @@ class SchreierTree:
 
     def _way_to(self, mode: int) -> _Sources:
         """What the tree's word to this mode does."""
-        return _product(edge.sources for edge in self._path(mode))
-
-    def _path(self, mode: int) -> list[_Edge]:
-        edges = []
+        changes = []
         while edge := self.modes[mode]:
-            edges.append(edge)
-            mode = edge.parent
-        return edges[::-1]
+            mode, move = edge
+            changes.append(self._row(mode)[move])
+        return _product(change.sources for change in reversed(changes) if change)
 
 
 def _inverse(sources: _Sources) -> Push:

@@ -121,8 +121,8 @@ def _pairings(maps: list[Perm]) -> list[Perm]:
                 continue
         if whole:
             generators.append(images)
-            found = orbit(unit, lambda one: (apply(one, g) for g in generators), _MAX_PAIRINGS)
-            del found[_MAX_PAIRINGS:]
+            made = orbit(unit, lambda one: (apply(one, g) for g in generators), _MAX_PAIRINGS)
+            found = list(made)[:_MAX_PAIRINGS]
         else:
             choices = _longer(images, types[paired], types)
             partial += [(longer, len(choices) > 1) for longer in reversed(choices)]

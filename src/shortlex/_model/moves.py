@@ -172,27 +172,20 @@ def check_moves(moves: Sequence[Move], cells: int) -> None:
         raise InputError(f"two moves are named {quoted(twice)}")
 
 
-def shortest_words(
-    moves: Sequence[Move], cells: int, most: int, refusal: str
-) -> dict[Perm, tuple[Move, ...]]:
-    """The small group that some turns generate, breadth first, with a word for each element."""
-    group = [perms.identity(cells)]
-    words: dict[Perm, tuple[Move, ...]] = {group[0]: ()}
-    for element in group:
-        for move in moves:
-            if (product := perms.apply(element, move.perm)) not in words:
-                words[product] = (*words[element], move)
-                group.append(product)
-        if len(group) > most:
-            raise InputError(refusal)
-    return words
+def small_group(moves: Sequence[Move], cells: int, most: int, refusal: str) -> perms.Tree[Perm]:
+    """The elements that some turns generate, breadth first. More than `most` are refused."""
+    unit = perms.identity(cells)
+    tree = perms.orbit(unit, lambda element: (perms.apply(element, m.perm) for m in moves), most)
+    if len(tree) > most:
+        raise InputError(refusal)
+    return tree
 
 
 def rotation_group(rotations: Sequence[Move], cells: int) -> tuple[Perm, ...]:
     """All the products of these turns, the identity first."""
     most = MAX_ROTATED_CELLS // cells
     refusal = f"too many rotations: the limit for {cells:,} cells is {most:,}"
-    return tuple(shortest_words(rotations, cells, most, refusal))
+    return tuple(small_group(rotations, cells, most, refusal))
 
 
 def power_name(name: str, exponent: int, order: int | None) -> str:

@@ -17,6 +17,7 @@ from shortlex._model.hints import TypeVar
 T = TypeVar("T")
 
 Perm = tuple[int, ...]
+Tree = dict[T, tuple[T, int] | None]  # a Schreier vector, as `orbit` makes it
 
 _MAX_JOINED = 2_000_000  # cells in the partial products that `product` holds at once
 
@@ -123,19 +124,32 @@ def is_odd(perm: Sequence[int]) -> bool:
     return sum(len(cycle) - 1 for cycle in cycles(perm)) % 2 == 1
 
 
-def orbit(first: T, images: Callable[[T], Iterable[T]], most: float = inf) -> list[T]:
+def orbit(first: T, images: Callable[[T], Iterable[T | None]], most: float = inf) -> Tree[T]:
     """All that `images` leads to, breadth first; if that is over `most`, only some more than that.
 
-    >>> orbit(1, lambda number: [2 * number % 7])
-    [1, 2, 4]
+    This is the orbit algorithm (Holt, section 4.1). Each point comes with the point before it and
+    the number of the move between them. An image of None is a move that cannot be made.
+
+    >>> tree = orbit(1, lambda number: [2 * number % 7, 3 * number % 7])
+    >>> list(tree), tree[6], word_to(tree, 6)
+    ([1, 2, 3, 4, 6, 5], (2, 1), (0, 1))
     """
-    met, seen = [first], {first}
-    for point in met:
-        for image in images(point) if len(met) <= most else ():
-            if image not in seen:
-                seen.add(image)
+    tree: Tree[T] = {first: None}
+    for point in (met := [first]):
+        for move, image in enumerate(images(point) if len(met) <= most else ()):
+            if image is not None and image not in tree:
+                tree[image] = point, move
                 met.append(image)
-    return met
+    return tree
+
+
+def word_to(tree: Tree[T], point: T) -> tuple[int, ...]:
+    """The moves that lead from a tree's first point to this one."""
+    moves = []
+    while edge := tree[point]:
+        point, move = edge
+        moves.append(move)
+    return tuple(moves[::-1])
 
 
 def orbits(size: int, generators: Sequence[Sequence[int]]) -> list[int]:

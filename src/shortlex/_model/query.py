@@ -14,7 +14,7 @@ from shortlex._model.errors import InputError, quoted
 from shortlex._model.hints import NamedTuple
 from shortlex._model.limits import MAX_FREE, MAX_PARTS, check_limit
 from shortlex._model.metric import split_picks
-from shortlex._model.moves import Move, Word, shortest_words
+from shortlex._model.moves import Move, Word, small_group
 from shortlex._model.perm import Perm
 from shortlex._model.pieces import Board, Pieces
 from shortlex._model.puzzle import Puzzle
@@ -151,7 +151,8 @@ def free_words(puzzle: Puzzle, names: str | Sequence[str] | None) -> tuple[Moves
         )
     powers = Puzzle.of(free.definition, "half", free.picked).in_play
     refusal = f"the free moves combine in over {MAX_FREE} ways: pick fewer"
-    return tuple(shortest_words(powers, puzzle.cells, MAX_FREE, refusal).values())
+    tree = small_group(powers, puzzle.cells, MAX_FREE, refusal)
+    return tuple(perms.apply(powers, perms.word_to(tree, element)) for element in tree)
 
 
 def product_of(moves: Moves, cells: int) -> Perm:

@@ -83,7 +83,7 @@ class Shapes:
         tests = rules.tests(list(both_ways.values()))
         home, most = rules.shape(rules.pieces.solved), _MAX_LISTED / max(1, len(tests))
         shapes = orbit(home, lambda shape: map(itemgetter(1), onward(rules, tests, shape)), most)
-        return shapes if len(shapes) <= most else []
+        return list(shapes) if len(shapes) <= most else []
 
     @cached_property
     def sums(self) -> tuple[list[list[list[int]]], list[int]]:
