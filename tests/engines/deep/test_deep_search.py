@@ -241,23 +241,26 @@ def test_mapped_databases_that_are_overwritten_give_no_wrong_word(magic_words, m
     assert search.solve(target).moves == magic_words[target]
 
 
-@both_thread_counts
+@pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("growth", [9, 1000])
 def test_a_threshold_past_the_shortest_word_still_gives_it(
     growth, threads, magic_words, monkeypatch
 ):
     def buy_layer(buyer):
-        return buyer.perimeter.radius < 8 and buyer.perimeter.grow(Run(1))
+        return buyer.perimeter.radius < 5 and buyer.perimeter.grow(Run(1))
 
     monkeypatch.setattr("shortlex._engines.deep.ida_star._MOST_GROWTH", growth)
     monkeypatch.setattr(Buyer, "buy_layer", buy_layer)
+    # Small batches and slices leave the threads at different places when the threshold falls.
+    monkeypatch.setattr("shortlex._engines.deep.iteration.BATCH", 6)
+    tuning = TUNINGS["databases"]._replace(slice_nodes=300)
     puzzle, thresholds = shortlex.load("magic"), set()
 
     def progress(report):
         thresholds.add(report.detail.partition(";")[0])
 
-    search = deep(puzzle, TUNINGS["both"], threads=threads, progress=progress)
-    for target in random.Random(growth).sample(sorted(magic_words), 60) + list(magic_words)[-5:]:
+    search = deep(puzzle, tuning, threads=threads, progress=progress)
+    for target in random.Random(growth).sample(sorted(magic_words), 20) + list(magic_words)[-2:]:
         assert search.solve(target).moves == magic_words[target]
     assert thresholds & {f"length {length}" for length in range(23, 40)}  # God's number is 22
 

@@ -53,7 +53,7 @@ class Tuning(NamedTuple):
     planning: float = 100_000_000  # choosing patterns
     supply: Supply = Supply()
     pattern_lead: int = 4  # a database must be this many times the size of the ball
-    shared_nodes: int = 60_000  # a smaller iteration stays on one thread
+    shared_nodes: int = 300_000  # a smaller iteration stays on one thread
     slice_nodes: int = 2_000_000  # between two looks at the clock
 
 

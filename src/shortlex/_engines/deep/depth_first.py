@@ -7,7 +7,8 @@ table entry before it reads the first, which hides most of the wait for memory. 
 worked out only once it is needed: near the end, where it is looked up in the ball.
 
 Every thread searches the top of the tree. The nodes at depth `split` are numbered in order, and a
-thread goes below one only if it draws that number from a shared counter.
+thread goes below one only if it draws that number from a shared counter. They must all number the
+same nodes, though they pass them at different times, so the top is always cut at the first length.
 """
 
 from __future__ import annotations
@@ -49,12 +50,14 @@ class Template(NamedTuple):
 class Shared(NamedTuple):
     """What all the threads of one iteration share."""
 
-    length: int  # of the words sought
+    length: int  # of the words sought, which may fall while they work
+    top_length: int  # what it was at first
     last: int  # the depth at which they are handed on
     radius: int  # of the ball
     split: int
     template: Template
     counter: Numbers  # the next subtree that no thread has taken
+    waiting: Numbers  # 1 once a thread's hits are full, after which none begins another subtree
 
 
 class Stack(NamedTuple):
@@ -256,11 +259,14 @@ def expand(
             if not _is_mine(shared, stack):
                 stack.cursor[depth] += 1
                 continue
+            if shared.waiting[0]:
+                stack.status[PASSED] -= 1  # so that it comes to this subtree again
+                break
             end = stack.cursor[depth] + 1
         first, count = (depth + 1) * stack.width, _branch(automaton, stack, depth, end)
         stack.nodes[depth + 1] += count
         nodes -= count + 1
-        left = shared.length - depth - 1
+        left = (shared.top_length if depth < shared.split else shared.length) - depth - 1
         if len(bounds.gaps.pairs):
             count = _prune_gaps(bounds.gaps, packed.bits, stack, first, count, left)
         nodes -= count * len(bounds.lookups.records) // 2
@@ -281,3 +287,5 @@ def expand(
             depth += 1
             stack.cursor[depth], stack.end[depth] = first, first + count
     stack.status[DEPTH] = depth
+    if stack.status[HITS] + stack.width > len(stack.hit_keys):
+        shared.waiting[0] = 1

@@ -84,7 +84,7 @@ class Iteration:
             expand(shared, self._automaton, packed, self._bounds, ball, stack, nodes)
 
         while busy := [stack for stack in self._stacks if stack.status[DEPTH] >= 0]:
-            shared = shared._replace(length=self.threshold)
+            shared = shared._replace(length=self.threshold, waiting=np.zeros(1, np.int64))
             ready = [stack for stack in busy if stack.status[HITS] < most_hits]
             with self._lookups.reading(run):
                 list((run.map if len(ready) > 1 else map)(work, ready))
@@ -96,7 +96,8 @@ class Iteration:
             deepest = self._surface - 1
             counts = self._automaton.word_counts(self._mode, deepest, SUBTREES * run.threads)
             split, self._subtrees = len(counts) - 1, max(1, counts[-1])
-        return Shared(length, last, radius, split, self._perimeter.template, np.zeros(1, np.int64))
+        template, (counter, waiting) = self._perimeter.template, np.zeros((2, 1), np.int64)
+        return Shared(length, length, last, radius, split, template, counter, waiting)
 
     def _stack(self, shared: Shared, most_hits: int, run: Run) -> Stack:
         """A stack that holds the root."""
