@@ -15,7 +15,7 @@ boards and stall it, as on 2 of 10 Megaminxes. So the perimeter's slots also hol
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -159,11 +159,11 @@ def score(stage: StageTables, seen: Array, parents: Parents) -> tuple[Array, Arr
     table, own, firsts = tables[0], keys[0], np.empty(len(totals), np.uint32)
     for child in range(np.uint32(len(totals))):
         prefetch(table, 2 * _bucket(table, own[child + _AHEAD]))
-        parent = child // np.uint32(powers)
-        key, before = own[child], scores[parent]
+        row: Any = child // np.uint32(powers)
+        key, before = own[child], scores[row]
         slot, total = _find(table, key)
         if total >= 0 and before >= DEPTHS:  # which is rare, so the second key is made only now
-            _child_keys(expansion, boards[parent], len(tables), keys, parent * powers)
+            _child_keys(expansion, boards[row], len(tables), keys, row * powers)
             total = total if checks[slot] == keys[-1, child] else -1
         if not 0 <= total < before and seen[_home(key, len(seen))] == key:
             total = SEEN
