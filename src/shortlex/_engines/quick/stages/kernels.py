@@ -156,7 +156,8 @@ def score(stage: StageTables, seen: Array, parents: Parents) -> tuple[Array, Arr
         for pattern in range(1 if scores[parent] < DEPTHS else len(tables)):
             _child_keys(expansion, boards[parent], pattern, keys, parent * powers)
     outside, count = np.zeros(len(totals) + _AHEAD, np.uint32), 0
-    table, own, firsts = tables[0], keys[0], np.empty(len(totals), np.uint32)
+    table, own = tables[0], keys[0]
+    kept = np.empty(len(totals), np.uint32)  # the perimeter's keys, so that the others can go
     for child in range(np.uint32(len(totals))):
         prefetch(table, 2 * _bucket(table, own[child + _AHEAD]))
         row: Any = child // np.uint32(powers)
@@ -169,7 +170,7 @@ def score(stage: StageTables, seen: Array, parents: Parents) -> tuple[Array, Arr
             total = SEEN
         elif total < 0:
             total = SEEN - 1 if before < DEPTHS else DEPTHS
-        totals[child], firsts[child], outside[count] = total, key, child
+        totals[child], kept[child], outside[count] = total, key, child
         count += total == DEPTHS
     for pattern in range(1, len(tables)):
         table, own, absent = tables[pattern], keys[pattern], beyond[pattern]
@@ -179,7 +180,7 @@ def score(stage: StageTables, seen: Array, parents: Parents) -> tuple[Array, Arr
             totals[outside[at]] += 1 + distance + (distance < 0) * absent
     for one in totals:
         counts[one] += 1
-    return totals, firsts, counts, far
+    return totals, kept, counts, far
 
 
 @helper
