@@ -19,6 +19,7 @@ import random
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from time import perf_counter
@@ -84,7 +85,10 @@ def boards(case, options):
 
 
 def at_once(options):
-    """The cubes are given as boards, since their scrambles would be answers already."""
+    """The median of seven runs, by turns with the peer.
+
+    The cubes are given as boards, since their scrambles would be answers already.
+    """
     puzzle, path = shortlex.load("cube3"), Path(options.data, "public", "cube3-random.txt")
     starts = starts_of("cube3", puzzle, path)[: options.boards]
     cubes = [puzzle.facelets.text(puzzle.read(start)) for start in starts]
@@ -92,15 +96,17 @@ def at_once(options):
         (rows := Path(scratch, "cubes.txt")).write_text("\n".join(cubes), encoding="utf-8")
         flags = "--to-solved", "--quick", "--max-length", 21, *RESOURCES
         command = [*SHORTLEX, "batch", rows, "-p", "cube3", *flags]
-        _, ours = (measure(command, env={"SHORTLEX_CACHE_DIR": scratch}) for _ in range(2))
-    words = ours.output.splitlines()
+        commands = {"shortlex": command}
+        if options.kociemba:
+            script = "import sys, kociemba\nfor cube in sys.argv[1:]: print(kociemba.solve(cube))"
+            commands["kociemba"] = [options.kociemba, "-c", script, *cubes]
+        run = partial(measure, env={"SHORTLEX_CACHE_DIR": scratch})
+        _, *rounds = ([*map(run, commands.values())] for _ in range(8))  # the first stores tables
+    results = {name: sorted(runs)[3] for name, *runs in zip(commands, *rounds, strict=True)}
+    words = results["shortlex"].output.splitlines()
     for word, start in zip(words, starts, strict=True):
         if len(word.split()) > 21 or puzzle.apply(word, start=start) != puzzle.solved:
             sys.exit(f"wrong: the word for {start}")
-    results = {"shortlex": ours}
-    if options.kociemba:
-        script = "import sys, kociemba\nfor cube in sys.argv[1:]: print(kociemba.solve(cube))"
-        results["kociemba"] = measure([options.kociemba, "-c", script, *cubes])
     for name, result in results.items():
         lengths = [len(line.split()) for line in result.output.splitlines()]
         print(
