@@ -289,6 +289,14 @@ def test_a_writer_waits_for_a_forked_reader_too(file, mapped):
     reader.join()
 
 
+def test_a_mapped_table_is_copied_from_its_own_file_under_any_name(file, mapped):
+    table, renamed = mapped(), file.rename(file.with_name("renamed"))
+    with pytest.raises(BlockingIOError):
+        os.open(renamed, os.O_WRONLY | os.O_NONBLOCK)
+    assert table.is_intact(Run())
+    assert bytes(table.data) == DATA
+
+
 def run_out(table):
     """End a table's lease, as the system does once a writer has waited long enough."""
     import fcntl

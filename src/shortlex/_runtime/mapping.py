@@ -40,6 +40,11 @@ class LeasedFile:
         self._file, self._holder = self._leased(path), os.getpid()
         self.pages = mmap.mmap(self._file, 0, access=mmap.ACCESS_COPY)
 
+    @property
+    def path(self) -> str:
+        """A way to this very file, even if it has been renamed."""
+        return f"/proc/self/fd/{self._file}"
+
     def _leased(self, path: str) -> int:
         file = os.open(path, os.O_RDONLY)
         weakref.finalize(self, os.close, file)
@@ -72,7 +77,7 @@ class LeasedFile:
         held = self._file  # which alone can tell what happened before a child took its own lease
         if self._holder != os.getpid():
             try:
-                self._file, self._holder = self._leased(f"/proc/self/fd/{held}"), os.getpid()
+                self._file, self._holder = self._leased(self.path), os.getpid()
             except OSError:
                 return True
         return fcntl.fcntl(held, fcntl.F_GETLEASE) != fcntl.F_RDLCK

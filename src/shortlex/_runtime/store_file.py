@@ -137,7 +137,7 @@ class StoredTable:
         if self._lease and self._lease[0].is_wanted:
             (file, source), self._lease, self._intact = self._lease, None, False
             with file.detached(), suppress(DamagedTableError):
-                _in_parts(source.read_into, self.data, run)
+                _in_parts(source._replace(path=file.path).read_into, self.data, run)
                 self._intact = True
         return self._intact
 

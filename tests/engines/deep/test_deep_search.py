@@ -12,9 +12,10 @@ from forced import TUNINGS, deep
 
 import shortlex
 from shortlex._engines.deep.buying import Buyer, Tuning
+from shortlex._engines.interface import Request
 from shortlex._group.reach import Reach
 from shortlex._model.board_text import public_board
-from shortlex._model.query import Query
+from shortlex._model.query import Part, Query, Terms
 from shortlex._runtime import memory
 from shortlex._runtime.run import Run
 
@@ -263,6 +264,17 @@ def test_a_threshold_past_the_shortest_word_still_gives_it(
     for target in random.Random(growth).sample(sorted(magic_words), 20) + list(magic_words)[-2:]:
         assert search.solve(target).moves == magic_words[target]
     assert thresholds & {f"length {length}" for length in range(23, 40)}  # God's number is 22
+
+
+def test_a_list_goes_on_after_another_question_has_given_up_the_ball():
+    puzzle, target = shortlex.load("magic"), "43125678"
+    search = deep(puzzle, TUNINGS["ball"])
+    words = search.solve_all(target)
+    listed, engine = [next(words).moves], search._planner._engines[0]
+    other = Request(engine.space, Part(puzzle.read(None), puzzle.read("87654321")), Terms())
+    engine._ida_star(other, Run()).buyer.renew_perimeter()
+    listed += [answer.moves for answer in words]
+    assert listed == [answer.moves for answer in shortlex.Solver(puzzle).solve_all(target)]
 
 
 def test_a_search_survives_an_interrupted_build(magic_words):

@@ -93,7 +93,8 @@ class DeepEngine(Engine):
             del kept[next(iter(kept))]
         kept[goal] = tables
         buyer = Buyer(question, tables, self._automata, run, request.expected)
-        to_the_end = request.parts == 1 and self._seconds == inf  # else each length counts
+        # A search that may be left at any lower bound must prove each one as cheaply as it can.
+        to_the_end = request.parts == 1 and self._seconds == inf
         search = IdaStar(question, buyer, run, (request.longest or inf) if to_the_end else 0)
         request.states[self] = search
         return search

@@ -48,7 +48,7 @@ class IdaStar:
     """The search for one answer. With distinct pieces the target must be `0 1 ... n-1`."""
 
     def __init__(self, question: Question, buyer: Buyer, run: Run, highest: float) -> None:
-        """Past the `highest` threshold that is of use, it rises as slowly as it can."""
+        """The threshold skips no length past `highest`: with 0, each length has an iteration."""
         self._highest = highest
         self._question, self.buyer, self._tables, self._run = question, buyer, buyer.tables, run
         self._key = buyer.perimeter.packing.pack([question.start])
@@ -147,7 +147,7 @@ class IdaStar:
     def _completed(self, hits: Hits, each: int | None = None) -> Iterator[Word]:
         """The hits with their shortest ways through the ball: all of them, or so many for each."""
         for row, head in enumerate(hits.words.tolist()):
-            for tail in islice(self.buyer.perimeter.tails(hits.keys[row : row + 1]), each):
+            for tail in islice(hits.perimeter.tails(hits.keys[row : row + 1]), each):
                 yield (*head, *tail)
 
     def listing(self) -> IdaStar:
@@ -164,7 +164,7 @@ class IdaStar:
     def count(self) -> int:
         """How many shortest words there are."""
         found = self._all_hits(self._least)
-        return sum(self.buyer.perimeter.count(hits.keys, left, self._run) for hits, left in found)
+        return sum(hits.perimeter.count(hits.keys, left, self._run) for hits, left in found)
 
     def longer_words(self, length: int) -> Iterator[Word]:
         """The words of any length whose short factors are shortlex, in order."""
@@ -190,7 +190,7 @@ class IdaStar:
             if not self.buyer.buy_layer(self._ties(length) * cost):
                 break
         else:
-            yield Hits(np.zeros((1, 0), np.uint16), self._key), length
+            yield Hits(np.zeros((1, 0), np.uint16), self._key, self.buyer.perimeter), length
             return
         with self._run.task(TASK):
             for hits in self._hits(self._iteration(length, "shortest")):

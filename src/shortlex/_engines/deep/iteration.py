@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from shortlex._engines.deep.automaton import Kept
 from shortlex._engines.deep.buying import Buyer, Effort
 from shortlex._engines.deep.depth_first import DEPTH, HITS, SUBTREE, Bounds, Shared, Stack, expand
+from shortlex._engines.deep.perimeter import Perimeter
 from shortlex._model.question import Question
 from shortlex._runtime.run import Run
 from shortlex._tables.bounds.coordinates import aligned_vectors
@@ -32,6 +33,7 @@ class Hits(NamedTuple):
 
     words: NDArray[np.uint16]
     keys: Keys
+    perimeter: Perimeter  # the ball's; another question may give it up while words are listed
 
 
 class Iteration:
@@ -149,7 +151,8 @@ class Iteration:
                 for subtree, end in zip(subtrees, [*firsts[1:], held], strict=True):
                     if subtree <= safe:
                         words, keys = stack.hit_words[taken:end], stack.hit_keys[taken:end]
-                        released[subtree], taken = Hits(words.copy(), keys.copy()), end
+                        released[subtree] = Hits(words.copy(), keys.copy(), self._perimeter)
+                        taken = end
                 for array in (stack.hit_subtrees, stack.hit_words, stack.hit_keys):
                     array[: held - taken] = array[taken:held]
                 stack.status[HITS] = held - taken

@@ -67,8 +67,11 @@ class Placements:
         if not self._goal.puzzle.move_table.has_one_mode and self._goal.question.blank is None:
             return
         size, credit, needed, growth = demand
-        # Choosing patterns takes a tenth of a second, which sliding tiles are spared in this way.
-        for fold in (1, 2) if log(1 + size * NEAR_STEPS * MOST_PATTERNS) >= needed else ():
+        # No offer below can be stronger than this. On the 15-puzzle, where additive tables are,
+        # it saves the tenth of a second that choosing patterns takes.
+        if log(1 + size * NEAR_STEPS * MOST_PATTERNS) < needed:
+            return
+        for fold in (1, 2):
             large: list[Candidate] = []
             for pattern, candidate in self._tables(size, fold, growth):
                 if not large:
