@@ -25,7 +25,7 @@ from shortlex._tables.bounds.databases import TABLE_FREE, Supply
 from shortlex._tables.bounds.disjoint import DisjointGroups, manhattan
 from shortlex._tables.bounds.goal import GoalFacts
 from shortlex._tables.bounds.lookups import Lookups
-from shortlex._tables.bounds.offers import Demand
+from shortlex._tables.bounds.offers import Budget, Demand
 from shortlex._tables.bounds.patterns import PatternChooser
 from shortlex._tables.bounds.placements import Placements
 from shortlex._tables.bounds.reduced import Folding, _FoldedTables, make
@@ -63,7 +63,9 @@ def distances_to(puzzle, question):
 
 def databases(kind, facts, sizes, most=4):
     offers = kind(facts, forced.FREE).offers
-    offered = [each for size in sizes for each in offers(Demand(size, inf, -inf, GROWTH))]
+    offered = [
+        each for size in sizes for each in offers(Demand(size, Budget(inf, inf), -inf, GROWTH))
+    ]
     candidates = {one.key: one for each in offered for one in each.candidates}
     chosen = random.Random(0).sample(list(candidates.values()), min(most, len(candidates)))
     return [made for one in chosen if (made := one.make(Run(2)))]
@@ -171,7 +173,7 @@ def test_no_bound_exceeds_a_distance_under_symmetries(kind, name, moves):
 def test_one_way_moves_are_read_on_the_inverse_board():
     puzzle = shortlex.load("magic:3")
     facts = solving(puzzle)
-    offer = next(Placements(facts, forced.FREE).offers(Demand(720, inf, -inf, GROWTH)))
+    offer = next(Placements(facts, forced.FREE).offers(Demand(720, Budget(inf, inf), -inf, GROWTH)))
     whole = offer.candidates[0].make(Run(2))
     distances = distances_to(puzzle, facts.question)
     for board in list(distances)[::7]:
@@ -198,7 +200,7 @@ def test_the_cube_gets_the_colouring_of_its_half_turns():
     """Twists and tetrads (153,090) by flips and slices, in Tronto's 3,393 classes."""
     facts = solving(shortlex.load("cube3"))
     for size in (2**25, 2**33):
-        *_, offer = Colourings(facts, forced.FREE).offers(Demand(size, inf, -inf, 13))
+        *_, offer = Colourings(facts, forced.FREE).offers(Demand(size, Budget(inf, inf), -inf, 13))
         folding = offer.candidates[0].make.args
         assert folding[-1].outer.max() == folding[-1].inner.max() == 6
     assert len(_FoldedTables(facts, folding[-1], Run())._classes.boards) == 3393
@@ -230,7 +232,7 @@ def test_goals_with_the_blank_in_any_corner_share_their_tables():
         target = puzzle.read([*range(1, blank + 1), "x", *range(blank + 1, 6)])
         assert checked(DisjointGroups, puzzle, [250], target, target) >= 10
         facts = GoalFacts(puzzle, pose(puzzle.pieces, target, target).renamed())
-        [offer] = DisjointGroups(facts, forced.FREE).offers(Demand(250, inf, -inf, 2))
+        [offer] = DisjointGroups(facts, forced.FREE).offers(Demand(250, Budget(inf, inf), -inf, 2))
         keys.add(offer.candidates[0].key)
     assert len(keys) == 1
 

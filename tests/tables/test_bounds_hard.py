@@ -16,13 +16,15 @@ from shortlex._runtime.run import Run
 from shortlex._tables.bounds.colourings import Colourings
 from shortlex._tables.bounds.disjoint import DisjointGroups
 from shortlex._tables.bounds.goal import GoalFacts
-from shortlex._tables.bounds.offers import Demand
+from shortlex._tables.bounds.offers import Budget, Demand
 
 
 def offered(kind, puzzle, sizes):
     question = pose(puzzle.pieces, *[puzzle.pieces.solved] * 2).renamed()
     chooser = kind(GoalFacts(puzzle, question), forced.FREE)
-    selections = [each for size in sizes for each in chooser.offers(Demand(size, inf, -inf, 10))]
+    selections = [
+        each for size in sizes for each in chooser.offers(Demand(size, Budget(inf, inf), -inf, 10))
+    ]
     return {one.key: one for each in selections for one in each.candidates}.values()
 
 

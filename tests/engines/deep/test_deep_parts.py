@@ -12,9 +12,9 @@ from shortlex._group.symmetry import symmetries
 from shortlex._model import perm as perms
 from shortlex._model.question import pose
 from shortlex._runtime.run import Run
-from shortlex._tables.bounds.databases import Budget, Heuristics, Supply
+from shortlex._tables.bounds.databases import Heuristics, Supply
 from shortlex._tables.bounds.goal import GoalFacts
-from shortlex._tables.bounds.offers import Prices
+from shortlex._tables.bounds.offers import Budget, Prices
 from shortlex._tables.bounds.patterns import PatternChooser
 from shortlex._tables.dense.distances import distances
 from shortlex._tables.dense.transitions import Transitions

@@ -25,9 +25,10 @@ from shortlex._model.question import Question
 from shortlex._runtime import store
 from shortlex._runtime.memory import size_text
 from shortlex._runtime.run import ADVICE, Run
-from shortlex._tables.bounds.databases import Budget, Heuristics, Supply
+from shortlex._tables.bounds.databases import Heuristics, Supply
 from shortlex._tables.bounds.gaps import gaps_of
 from shortlex._tables.bounds.goal import GoalFacts
+from shortlex._tables.bounds.offers import Budget
 from shortlex._tables.space import Space
 
 # These are estimates, which no measurement has set.

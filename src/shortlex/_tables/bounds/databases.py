@@ -21,7 +21,7 @@ from shortlex._tables.bounds.coordinates import WIDEST
 from shortlex._tables.bounds.disjoint import DisjointGroups, manhattan
 from shortlex._tables.bounds.goal import MOST_CELLS, GoalFacts
 from shortlex._tables.bounds.lookups import Lookups
-from shortlex._tables.bounds.offers import Demand, Heuristic, Kind, Offer, Prices, TableFree
+from shortlex._tables.bounds.offers import Budget, Demand, Heuristic, Kind, Offer, Prices, TableFree
 from shortlex._tables.bounds.placements import Placements
 
 TABLE_FREE: tuple[TableFree, ...] = (manhattan,)
@@ -41,14 +41,6 @@ class Supply(NamedTuple):
     table_free: Sequence[TableFree] = TABLE_FREE
     kinds: Sequence[Callable[[GoalFacts, Prices], Kind]] = KINDS
     prices: Prices = Prices()
-
-
-class Budget(NamedTuple):
-    """What databases may take."""
-
-    credit: float  # nanoseconds of one core
-    memory: int  # bytes, while they are built
-    kept: float = inf  # and afterwards
 
 
 class Heuristics:
@@ -100,11 +92,10 @@ class Heuristics:
         for kind in self._kinds if self._deltas_fit(budget.memory) else ():
             for size in self._sizes(budget.memory):
                 run.check()
-                for offer in kind.offers(Demand(size, budget.credit, needed, growth)):
-                    fits = offer.peak <= budget.memory and offer.bytes <= budget.kept
+                for offer in kind.offers(Demand(size, budget, needed, growth)):
                     lead = _STORED_LEAD if all(each.stored for each in offer.candidates) else 1
                     affordable = self.price(offer) <= lead * budget.credit
-                    if fits and affordable and offer.strength >= needed:
+                    if budget.holds(offer) and affordable and offer.strength >= needed:
                         best, needed = offer, offer.strength + 1e-6  # a tie keeps the smaller
         return best
 

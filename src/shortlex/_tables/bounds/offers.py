@@ -7,6 +7,7 @@ For the 15-puzzle, one offer is three additive tables of five tiles: 3 MB, for a
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from math import inf
 from typing import NamedTuple, Protocol
 
 from shortlex._runtime.run import Run
@@ -68,11 +69,23 @@ class Offer(NamedTuple):
         return self.bytes + max(each.peak - each.bytes for each in self.candidates)
 
 
+class Budget(NamedTuple):
+    """What databases may take."""
+
+    credit: float  # nanoseconds of one core
+    memory: int  # bytes, while they are built
+    kept: float = inf  # and afterwards
+
+    def holds(self, offer: Offer) -> bool:
+        """Whether there is the memory for it."""
+        return offer.peak <= self.memory and offer.bytes <= self.kept
+
+
 class Demand(NamedTuple):
     """What the search is looking for. A kind may leave out any offer that cannot meet it."""
 
     size: int  # of a table, at most, in nibbles
-    credit: float  # that the price must not exceed, unless the tables are stored
+    budget: Budget
     strength: float  # at least
     growth: float  # one more move multiplies the number of words by this
 

@@ -66,23 +66,28 @@ class Placements:
         """
         if not self._goal.puzzle.move_table.has_one_mode and self._goal.question.blank is None:
             return
-        size, credit, needed, growth = demand
         # No offer below can be stronger than this. On the 15-puzzle, where additive tables are,
         # it saves the tenth of a second that choosing patterns takes.
-        if log(1 + size * NEAR_STEPS * MOST_PATTERNS) < needed:
+        if log(1 + demand.size * NEAR_STEPS * MOST_PATTERNS) < demand.strength:
             return
         for fold in (1, 2):
-            large: list[Candidate] = []
-            for pattern, candidate in self._tables(size, fold, growth):
-                if not large:
-                    if candidate.price > credit and not candidate.stored:
-                        return
-                    boards = pattern.chain.order / fold / max(1, len(pattern.seeds()))
-                    strength = self._goal.strength(boards, self._chooser.colouring(pattern.base))
-                    fewer = pattern.chain.order // pattern.chain.radices[-1]
-                    small = [one for _, one in self._tables(fewer, 1, growth)]
-                large.append(candidate)
-                yield Offer(strength + log(len(large)), large + small[len(large) :])
+            offers = list(self._offers(demand, fold))
+            yield from offers
+            if not offers or demand.budget.holds(offers[0]):
+                return
+
+    def _offers(self, demand: Demand, fold: int) -> Iterator[Offer]:
+        large: list[Candidate] = []
+        for pattern, candidate in self._tables(demand.size, fold, demand.growth):
+            if not large:
+                if candidate.price > demand.budget.credit and not candidate.stored:
+                    return
+                boards = pattern.chain.order / fold / max(1, len(pattern.seeds()))
+                strength = self._goal.strength(boards, self._chooser.colouring(pattern.base))
+                fewer = pattern.chain.order // pattern.chain.radices[-1]
+                small = [one for _, one in self._tables(fewer, 1, demand.growth)]
+            large.append(candidate)
+            yield Offer(strength + log(len(large)), large + small[len(large) :])
 
     def _tables(self, size: int, fold: int, growth: float) -> Iterator[tuple[Pattern, Candidate]]:
         for pattern in self._chooser.patterns(size):
