@@ -122,7 +122,10 @@ def test_a_helper_is_inlined_and_counts_no_references():
     both = numba.njit(lambda values: item(values, 1) + item(at=0, values=values))
     assert both(VALUES) == 30_000
     [code] = both.inspect_llvm().values()
-    assert not re.search(r"call .*@NRT_incref|(call|define) .*4item", code)
+    assert not re.search(r"(call|define) .*4item", code)
+    rest = jit.helper(lambda values: values[1:])  # only counted references let a view be returned
+    with pytest.raises(numba.TypingError, match="Only accept returning of array passed into"):
+        numba.njit(lambda values: rest(values)[0])(VALUES)
 
 
 def test_a_cached_kernel_loads_without_the_compiler_and_the_reserve_knows_it(tmp_path):

@@ -62,12 +62,14 @@ def distances_to(puzzle, question):
 
 
 def databases(kind, facts, sizes, most=4):
+    """Some of the tables that are offered, and the largest."""
     offers = kind(facts, forced.FREE).offers
     offered = [
         each for size in sizes for each in offers(Demand(size, Budget(inf, inf), -inf, GROWTH))
     ]
     candidates = {one.key: one for each in offered for one in each.candidates}
     chosen = random.Random(0).sample(list(candidates.values()), min(most, len(candidates)))
+    chosen += [each.candidates[0] for each in offered[-1:] if each.candidates[0] not in chosen]
     return [made for one in chosen if (made := one.make(Run(2)))]
 
 
@@ -302,3 +304,18 @@ def test_a_pattern_takes_pieces_that_move_together():
     columns = {min(home, 15 - home) for home in pattern.base}
     assert len(pattern.homes) == 6
     assert any(columns == {(first + at) % 8 for at in range(3)} for first in range(8))
+
+
+def test_placements_that_do_not_fit_are_folded_and_are_still_bounds():
+    puzzle = shortlex.load("magic")
+    kind, run = Placements(facts := solving(puzzle), forced.FREE), Run(2)
+    whole = next(kind.offers(Demand(7000, Budget(inf, inf), -inf, GROWTH)))
+    budget = Budget(inf, whole.peak - 1)
+    [folded, *_] = filter(budget.holds, kind.offers(Demand(7000, budget, -inf, GROWTH)))
+    assert 2 * folded.candidates[0].bytes == whole.candidates[0].bytes
+    exact, loose = (Lookups(facts, [o.candidates[0].make(run)], range(8)) for o in (whole, folded))
+    distances, losses = distances_to(puzzle, facts.question), []
+    for board in list(distances)[::97]:
+        assert loose.bound(board) <= exact.bound(board) <= distances[board]
+        losses.append(exact.bound(board) - loose.bound(board))
+    assert 0 < np.mean(losses) < 2
