@@ -85,9 +85,10 @@ def suited(table: MoveTable, shifts: Shifts, colours: int) -> dict[str, Callable
     scores: dict[str, Callable[[Board], Score]] = {}
     if shifts.exist:
         if colours == table.cells or colours**2 * table.cells <= _MOST_COSTS:
-            scores["squared pairs"] = partial(_pairs, shifts, True)
-            if table.cells <= _NARROW:  # this one saves 10% on `magic:12` and `topspin:20`
-                scores["near pairs"] = partial(_pairs, shifts, False)
+            scores["squared pairs"] = partial(_pairs, shifts, 2, 0)
+            if table.cells <= _NARROW:  # each saves about 10% on some widths of Magic Squares
+                scores["plain pairs"] = partial(_pairs, shifts, 1, 0)
+                scores["near pairs"] = partial(_pairs, shifts, _POWER, 1)
     elif all(len(sparse(move)) <= 2 for move in moves):  # swaps, for which gaps cost nothing
         scores["distances"] = partial(_pieces, moves, row, _POWER, 0)  # for trees and large grids
         scores["smoothed distances"] = partial(_pieces, moves, row, 1, 0, around=_AROUND)
@@ -99,11 +100,11 @@ def suited(table: MoveTable, shifts: Shifts, colours: int) -> dict[str, Callable
     return scores
 
 
-def _pairs(shifts: Shifts, squared: bool, target: Board) -> Score:
+def _pairs(shifts: Shifts, power: float, fading: float, target: Board) -> Score:
     """How many local moves each pair of pieces is from standing as it does in the target.
 
-    A relation is an orbit of the shifts, so a board that only travels keeps its score. Unless the
-    distances are `squared`, pieces count for more if they belong close together.
+    A relation is an orbit of the shifts, so a board that only travels keeps its score. With
+    `fading`, pieces count for more if they belong close together.
     """
     cells, colours = len(target), max(target) + 1
     relations, size = np.full((cells, cells), -1), 0
@@ -120,12 +121,12 @@ def _pairs(shifts: Shifts, squared: bool, target: Board) -> Score:
         wanted = kinds[np.ix_(target, target)].ravel()
         homes = np.split(relations.ravel()[wanted.argsort()], np.bincount(wanted).cumsum()[:-1])
     away = np.transpose([graph.distances(home) % size for home in homes]).astype(float)
-    if squared:  # without smoothing, small offsets across the ring drown the way along it
+    if power == 2:  # without smoothing, small offsets across the ring drown the way along it
         costs = graph.smoothed(away**2, _SMOOTHING).astype(np.float32)
         return Score(relations, kinds, costs + _NEAR * np.minimum(away, 2))
     close = [relations[np.ix_(moved, moved)].ravel() for moved in map(list, map(sparse, local))]
     apart = 1.0 + graph.distances(np.concatenate(close))
-    return Score(relations, kinds, away**_POWER / [apart[home].min() for home in homes])
+    return Score(relations, kinds, away**power / [apart[home].min() ** fading for home in homes])
 
 
 def _ring_bonds(moves: Sequence[Perm]) -> _Bonds:
