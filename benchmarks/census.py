@@ -72,10 +72,6 @@ ARRAYS = [  # a puzzle, what is made, how many rows that has, and ours and Cayle
         "result = len(graph.random_walks(width=100_000, length=31)[0])",
     ),
 ]
-LARGE = {
-    row["args"]: row["counts"]
-    for row in json.loads((ROOT / "benchmarks" / "data" / "census-large.json").read_text())
-}
 DOMINO = "U,D,R2,L2,F2,B2"
 
 
@@ -85,13 +81,13 @@ def arguments(text):
 
 def ours(text, threads=2, more=()):
     run = measure([*SHORTLEX, "census", *arguments(text), "--threads", threads, "--json", *more])
-    if run.status != 0 or json.loads(run.output)["counts"] != (PUBLISHED | LARGE)[text]:
+    if run.status != 0 or json.loads(run.output)["counts"] != PUBLISHED[text]:
         sys.exit(f"{text} with {threads} threads does not match: {run.errors}{run.output}")
     return run
 
 
-def median_run(text, more=()):
-    return sorted(ours(text, more=more) for _ in range(3))[1]
+def median_run(text):
+    return sorted(ours(text) for _ in range(3))[1]
 
 
 def tables(_options):
@@ -223,31 +219,13 @@ def cosets(_options):
     print(f"cosets of <{DOMINO}>: {run.seconds:.0f} s, {run.peak_bytes / 1e6:.0f} MB")
 
 
-def gpu(options):
-    """On a graphics card. CayleyPy takes the same one of its own accord."""
-    on_card = ["--device", "gpu"]
-    for text in ("-p magic:6 --metric quarter", "-p slide:3x4", "-p pancake:12", "-p magic:7"):
-        print(f"{text}: {median_run(text, on_card).seconds:.2f} s", flush=True)
-    for name in ("lrx:12", "lrx:13", "lrx:14") if options.cayleypy else ():
-        text, moves = f"-p {name}", json.dumps(shortlex.load(name).move_table.perms)
-        run = median_run(text, on_card)
-        peer = measure([options.cayleypy, "-c", CAYLEYPY, moves], timeout=options.limit)
-        if "OutOfMemoryError" in peer.errors:
-            print(f"{text}: {run.seconds:.2f} s; CayleyPy runs out of the card's memory")
-        elif peer.status is None or peer.output.strip() == str((PUBLISHED | LARGE)[text]):
-            report(text, run, "CayleyPy", peer)
-        else:
-            sys.exit(f"CayleyPy counted something else:\n{peer.output}{peer.errors}")
-
-
 def main():
-    every = tables, colours, cosets, twsearch, cayleypy, arrays, bandwidth, gpu
+    every = tables, colours, cosets, twsearch, cayleypy, arrays, bandwidth
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}")
     parser.add_argument("--twsearch", help="the twsearch program")
     parser.add_argument("--cayleypy", help="a Python that has CayleyPy")
-    parser.add_argument("--gpu", action="store_true", help="there is an NVIDIA card")
     parser.add_argument("--limit", type=float, default=300, help="seconds for each run of a peer")
     options = parser.parse_args()
     print(machine())
