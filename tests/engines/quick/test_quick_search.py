@@ -117,6 +117,14 @@ def test_mean_lengths_stay_within_a_tenth_of_those_measured(only, name, method, 
     assert sum(lengths) / 3 <= 1.1 * measured
 
 
+def test_a_wide_board_that_only_the_score_of_plain_pairs_suits(only, capsys):
+    """It takes 520 moves, and over 600 by the other scores."""
+    assert main(["random", "-p", "magic:20", "--count", "4", "--seed", "2026"]) == 0
+    start = capsys.readouterr().out.splitlines()[3]
+    solver = only(shortlex.load("magic:20"), ["beam"])
+    assert len(solver.solve(start=start, effort=0.015)) <= 550
+
+
 def test_threads_and_earlier_questions_change_nothing():
     used = shortlex.Solver(WIDE, threads=2)
     used.solve(WIDE.apply("BCBBC" * 6))
