@@ -118,7 +118,7 @@ def test_mean_lengths_stay_within_a_tenth_of_those_measured(only, name, method, 
 
 
 def test_a_wide_board_that_only_the_score_of_plain_pairs_suits(only, capsys):
-    """It takes 520 moves, and over 600 by the other scores."""
+    """It takes 520 moves, and 597 by the other scores."""
     assert main(["random", "-p", "magic:20", "--count", "4", "--seed", "2026"]) == 0
     start = capsys.readouterr().out.splitlines()[3]
     solver = only(shortlex.load("magic:20"), ["beam"])
