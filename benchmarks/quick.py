@@ -142,9 +142,7 @@ def santa(options):
 def samples(options):
     outcomes = Counter()
     for path in sorted(Path(options.samples).rglob("*.tws")):
-        try:
-            puzzle = shortlex.load(path)
-        except shortlex.InputError:
+        if (puzzle := shortlex.load(path)).rules:  # random moves would not be legal
             continue
         scramble = " ".join(random.Random(SEED).choices(puzzle.moves, k=2_000))
         flags = "--scramble", scramble, "--effort", options.effort, "--json", *RESOURCES
